@@ -1,0 +1,19 @@
+"""A replacement for Excel's Data Analysis ToolPak."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from xlreg.errors import InputError
+
+if TYPE_CHECKING:
+    from xlreg.api import Outcome, Regression, refresh, regress, run
+
+__all__ = ["InputError", "Outcome", "Regression", "refresh", "regress", "run"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that the command line can tune the interpreter before numpy loads.
+    if name in __all__:
+        return getattr(import_module("xlreg.api"), name)
+    raise AttributeError(f"module 'xlreg' has no attribute {name!r}")

@@ -1,0 +1,24 @@
+"""The most that xlreg takes on. Input past a limit is refused before any work is done; docs/files.md lists them."""
+
+from xlreg.errors import InputError
+
+SHEET_BYTES = 2_000_000_000
+"""One sheet's XML, unpacked."""
+PART_BYTES = 200_000_000
+"""Any other part of a workbook that is read, unpacked."""
+TEXT_FILE_BYTES = 300_000_000
+CELLS = 20_000_000
+"""In one sheet, one range, or the columns of one model."""
+COLUMNS = 2_000
+"""In one analysis, after categories become columns."""
+CATEGORIES = 500
+TERM_PARTS = 200
+"""Names, numbers, operators and brackets in one term."""
+TERM_NESTING = 30
+
+
+def check(what: str, amount: int, limit: int, advice: str) -> None:
+    """Refuse `amount` past `limit`. `what` is a sentence with {} for the amount."""
+    if amount > limit:
+        before, _, after = what.rpartition("{}")
+        raise InputError(f"{before}{amount:,}{after}, and xlreg's limit is {limit:,}. {advice}")

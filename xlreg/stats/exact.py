@@ -1,0 +1,84 @@
+"""Sums of products without rounding error, at the speed of ordinary matrix products.
+
+Both functions cut doubles into pieces so short that BLAS multiplies and adds them exactly, in any order.
+"""
+
+from collections.abc import Iterator, Sequence
+from decimal import Context, Decimal, localcontext
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.stats import Floats
+
+Decimals = NDArray[Any]
+
+WIDE = Context(prec=76)
+"""Normal equations square the condition number, which the rank rule holds near 1e14. That leaves digits to spare."""
+
+_SLICE_BITS = 20
+_BLOCK_ROWS = 2 ** (53 - 2 * _SLICE_BITS)  # so many products of two slices still add up exactly in a double
+_MOST_SLICES = 8  # bits further below a column's largest value cannot reach any result
+_ROWS_IN_INT64 = 64 * _BLOCK_ROWS
+
+
+def cross_products(columns: Sequence[Floats]) -> Decimals:
+    """The matrix of every column's dot product with every other."""
+    exponents = np.frexp([max(column.max(), -column.min()) for column in columns])[1]
+    rows = len(columns[0])
+    whole = sum(
+        _whole_products([column[start : start + _ROWS_IN_INT64] for column in columns], exponents)
+        for start in range(0, rows, _ROWS_IN_INT64)
+    )
+    with localcontext(WIDE):
+        units = np.array([Decimal(2) ** (exponent - _SLICE_BITS * _MOST_SLICES) for exponent in exponents.tolist()])
+        return np.asarray(whole * units * units[:, None])
+
+
+def _whole_products(columns: Sequence[Floats], exponents: NDArray[Any]) -> NDArray[Any]:
+    """Cross products as Python integers, counted in each column's smallest unit."""
+    by_weight: dict[int, NDArray[np.int64]] = {}
+    for block in _blocks(columns):
+        slices = list(_slices(np.ldexp(block, -exponents[:, None])))
+        for i, left in enumerate(slices):
+            for j, right in enumerate(slices[: i + 1]):
+                product = (left @ right.T).astype(np.int64)
+                by_weight[i + j] = by_weight.get(i + j, 0) + (product if i == j else product + product.T)
+    finest = 2 * (_MOST_SLICES - 1)
+    return np.asarray(sum(part.astype(object) << _SLICE_BITS * (finest - weight) for weight, part in by_weight.items()))
+
+
+def _slices(fractions: Floats) -> Iterator[Floats]:
+    """The digits, in base 2**20, of numbers between -1 and 1. Uses up its argument."""
+    for _ in range(_MOST_SLICES):
+        fractions *= 2.0**_SLICE_BITS
+        digits = np.rint(fractions)
+        yield digits
+        fractions -= digits
+        if not fractions.any():
+            return
+
+
+def _blocks(columns: Sequence[Floats]) -> Iterator[Floats]:
+    """The data in pieces that stay in the processor's cache, a column to a row."""
+    for start in range(0, len(columns[0]), _BLOCK_ROWS):
+        yield np.array([column[start : start + _BLOCK_ROWS] for column in columns])
+
+
+def combinations(columns: Sequence[Floats], weights: Decimals) -> Floats:
+    """`weights @ columns`, one result for each row of weights, with about 22 digits to lose to cancellation."""
+    bits = (53 - len(columns).bit_length()) // 2
+    exponents = np.frexp([np.abs(column).max(initial=0, where=np.isfinite(column)) for column in columns])[1]
+    with localcontext(WIDE):
+        scaled = weights * np.array([Decimal(2) ** exponent for exponent in exponents.tolist()])
+        rounded = scaled.astype(float)
+        grid = np.frexp(np.abs(rounded).max(axis=1, keepdims=True))[1] - bits
+        coarse = np.ldexp(np.rint(np.ldexp(rounded, -grid)), grid)
+        fine = (scaled - np.frompyfunc(Decimal, 1, 1)(coarse)).astype(float)
+    results = [np.empty((len(weights), 0))]
+    for block in _blocks(columns):
+        fractions = np.ldexp(block, -exponents[:, None])
+        leading = np.rint(fractions * 2.0**bits) / 2.0**bits
+        results.append(coarse @ leading + (coarse @ (fractions - leading) + fine @ fractions))
+    return np.hstack(results)

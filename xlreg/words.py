@@ -1,0 +1,33 @@
+"""Pieces of English that notes and messages share."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+LISTED = 6
+
+
+def listing(items: Iterable[object], total: int | None = None, last: str = "and") -> str:
+    """`a, b and c`, cut short when long. With `total`, only the items shown are taken from the iterable."""
+    words = [str(item) for item in islice(items, None if total is None else LISTED + 1)]
+    total = len(words) if total is None else total
+    if total > LISTED + 1:
+        words[LISTED:] = [f"{total - LISTED:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def quoted(text: object, longest: int = 60) -> str:
+    """Users' text, set off from ours and kept to one short line."""
+    line = "".join(letter if letter.isprintable() else " " for letter in str(text)[: longest + 1])
+    return f'"{line}"' if len(line) <= longest else f'"{line[:longest]}..."'
+
+
+def figure(number: float, digits: int = 4) -> str:
+    """A number for a sentence: `digits` significant digits, but never fewer than its whole part has."""
+    if 10 ** (digits - 1) <= abs(number) < 1e15:
+        return f"{number:,.0f}"
+    return f"{number + 0.0:,.{digits}g}"
