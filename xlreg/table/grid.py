@@ -1,0 +1,146 @@
+"""A sheet's cells as arrays, whichever file or program they came from."""
+
+import datetime as dt
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import IntEnum
+from numbers import Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg import limits
+from xlreg.stats import Floats, Integers
+from xlreg.table.area import Area
+from xlreg.table.dates import serial
+
+Kinds = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Error:
+    """An Excel error value, as distinct from text that spells one."""
+
+    code: str
+
+    def __str__(self) -> str:
+        return self.code
+
+
+NA, NUM, DIV0 = Error("#N/A"), Error("#NUM!"), Error("#DIV/0!")
+
+
+class Kind(IntEnum):
+    EMPTY = 0
+    NUMBER = 1
+    DATE = 2
+    BOOLEAN = 3
+    TEXT = 4
+    ERROR = 5
+    UNCALCULATED = 6
+    """A formula with no stored result."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """An area's cells, empty ones included. The value of a text or an error is its position in `strings`."""
+
+    area: Area
+    kinds: Kinds
+    values: Floats
+    strings: Sequence[str]
+
+    def part(self, row: int, column: int, height: int, width: int) -> "Cells":
+        window = np.s_[row : row + height, column : column + width]
+        return Cells(self.area.part(row, column, height, width), self.kinds[window], self.values[window], self.strings)
+
+    def get(self, row: int, column: int) -> str | float | bool | Error | None:
+        value = float(self.values[row, column])
+        match int(self.kinds[row, column]):
+            case Kind.NUMBER | Kind.DATE:
+                return value
+            case Kind.BOOLEAN:
+                return bool(value)
+            case Kind.TEXT:
+                return self.strings[int(value)]
+            case Kind.ERROR:
+                return Error(self.strings[int(value)])
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The cells of a sheet that hold something, in order of rows. A stray cell far away costs as little as any."""
+
+    rows: NDArray[np.int32]
+    columns: NDArray[np.int16]
+    kinds: Kinds
+    values: Floats
+    strings: Sequence[str]
+    hidden_rows: Integers = field(default_factory=lambda: np.empty(0, np.intp))
+
+    def cells(self, area: Area) -> Cells:
+        limits.check(f"{area} has {{}} cells", area.height * area.width, limits.CELLS, "Choose a smaller range.")
+        inside = self.within(area)
+        shape = area.height, area.width
+        kinds, values = np.zeros(shape, np.uint8, order="F"), np.full(shape, np.nan, order="F")
+        places = (inside.columns - area.left).astype(np.intp) * area.height + (inside.rows - area.top)
+        kinds.ravel("F")[places], values.ravel("F")[places] = inside.kinds, inside.values
+        return Cells(area, kinds, values, self.strings)
+
+    def within(self, area: Area) -> "Grid":
+        start, stop = self.rows.searchsorted(np.array([area.top, area.bottom], self.rows.dtype))
+        columns = self.columns[start:stop]
+        inside = (columns >= area.left) & (columns < area.right)
+        at = slice(start, stop) if inside.all() else start + np.flatnonzero(inside)
+        return Grid(self.rows[at], self.columns[at], self.kinds[at], self.values[at], self.strings, self.hidden_rows)
+
+    def extent(self, sheet: str) -> Area | None:
+        """The smallest area that holds every cell."""
+        if not len(self.rows):
+            return None
+        top, left = int(self.rows[0]), int(self.columns.min())
+        return Area(sheet, top, left, int(self.rows[-1]) - top + 1, int(self.columns.max()) - left + 1)
+
+    @staticmethod
+    def of_rows(rows: Iterable[Sequence[object]], top: int = 0, left: int = 0, date1904: bool = False) -> "Grid":
+        """From Python values: numbers, text, booleans, dates, `Error`, and None or NaN for an empty cell."""
+        strings: dict[str, int] = {}
+        flat: list[object] = []
+        widths = []
+        for row in rows:
+            flat += row
+            widths.append(len(row))
+        kinds = np.full(len(flat), Kind.NUMBER, np.uint8)
+        for place in [place for place, value in enumerate(flat) if type(value) is not float]:
+            kinds[place], flat[place] = encode(flat[place], strings, date1904)
+        values = np.array(flat, dtype=float)
+        filled = np.flatnonzero(~np.isnan(values))
+        if (infinite := np.isinf(values)).any():
+            kinds[infinite], values[infinite] = encode(NUM, strings)
+        starts = np.cumsum([0, *widths])
+        row_of = starts.searchsorted(filled, side="right") - 1
+        columns = (filled - starts[row_of] + left).astype(np.int16)
+        return Grid((row_of + top).astype(np.int32), columns, kinds[filled], values[filled], list(strings))
+
+
+def encode(value: object, strings: dict[str, int], date1904: bool = False) -> tuple[Kind, float]:
+    """A Python value as a grid stores it. New text is added to `strings`."""
+    match value:
+        case None | "":
+            return Kind.EMPTY, math.nan
+        case str():
+            return Kind.TEXT, strings.setdefault(value, len(strings))
+        case bool() | np.bool_():
+            return Kind.BOOLEAN, float(value)
+        case int() | Real() | Decimal():
+            return Kind.NUMBER, float(value)
+        case dt.date() | dt.time():
+            return Kind.DATE, serial(value, date1904)
+        case dt.timedelta():
+            return Kind.NUMBER, value / dt.timedelta(days=1)
+        case Error():
+            return Kind.ERROR, strings.setdefault(value.code, len(strings))
+    return encode(str(value), strings)

@@ -1,0 +1,55 @@
+"""Decides whether the ranges of a request start with labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlreg.errors import InputError
+from xlreg.stats import Floats, Mask
+from xlreg.table.column import Column, label_text
+from xlreg.table.grid import Kind
+from xlreg.table.text import is_date, is_wording
+from xlreg.words import listing
+
+
+def starts_with_labels(columns: Sequence[Column]) -> bool:
+    """True if some first cell reads as a name. A first row that could be years used as names is refused."""
+    started = [column for column in columns if len(column) and column.kinds[0] != Kind.EMPTY]
+    if any(map(_starts_with_name, started)):
+        return True
+    if started and all(map(_starts_with_period, started)) and any(map(_starts_unlike_the_rest, started)):
+        firsts = (f"{column.place(0)} ({label_text(column.as_label(0) or '')})" for column in started)
+        raise InputError(
+            f"{listing(firsts, len(started))} could be labels or data: they look like years or dates, unlike the "
+            "values after them. Say which with --labels or --no-labels (in Excel, the Labels box)."
+        )
+    return False
+
+
+def are_years(values: Floats) -> Mask:
+    return np.asarray((values >= 1900) & (values <= 2100) & (values % 1 == 0))
+
+
+def _starts_with_name(column: Column) -> bool:
+    if column.kinds[0] != Kind.TEXT or not is_wording(column.text(0)):
+        return False
+    # Text that comes again further down is a category.
+    return not ((column.kinds[1:] == Kind.TEXT) & (column.values[1:] == column.values[0])).any()
+
+
+def _starts_with_date(column: Column) -> bool:
+    return bool(column.kinds[0] == Kind.DATE or (column.kinds[0] == Kind.TEXT and is_date(column.text(0))))
+
+
+def _starts_with_period(column: Column) -> bool:
+    return _starts_with_date(column) or bool(column.kinds[0] == Kind.NUMBER and are_years(column.values[:1])[0])
+
+
+def _starts_unlike_the_rest(column: Column) -> bool:
+    rest = column.values[1:][column.kinds[1:] == Kind.NUMBER]
+    if not len(rest):
+        return False
+    if _starts_with_date(column):
+        return not (column.kinds[1:] == Kind.DATE).any()
+    gap = max(rest.min() - column.values[0], column.values[0] - rest.max())
+    return bool(gap > 2 * np.ptp(rest) and not are_years(rest).all())

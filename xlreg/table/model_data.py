@@ -1,0 +1,90 @@
+"""Gets a linear model's design from a workbook's references and terms, or from columns handed over directly."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from xlreg.errors import InputError
+from xlreg.table.area import Area
+from xlreg.table.column import Column
+from xlreg.table.design import Design, build_design, needs_periods
+from xlreg.table.expression import Expression, Name, names, substitute
+from xlreg.table.grammar import looks_like_term, parse
+from xlreg.table.periods import read_time, time_beside, time_order
+from xlreg.table.reader import Reader
+from xlreg.table.text import Conventions
+from xlreg.table.variable import Variable, read_variable
+from xlreg.words import counted, quoted
+
+
+def read_design(reader: Reader, y: str, x: Sequence[str], constant: bool = True, time: str | None = None) -> Design:
+    """`y` and each of `x` is a reference, a header or a term."""
+    terms = {text: parse(text) for text in (y, *x) if looks_like_term(text) and not reader.names_cells(text)}
+    references = [name for text in (y, *x) for name in (names(terms[text]) if text in terms else [text])]
+    if y in terms and not names(terms[y]):
+        raise InputError(f"y is {quoted(y)}, which uses no column of the data. Choose a column.")
+    references = list(dict.fromkeys([*references, *filter(None, [time])]))
+    columns = dict(zip(references, reader.columns(references, paired=True, across=None)))
+
+    def single(reference: str) -> Column:
+        if len(found := columns[reference]) > 1:
+            raise InputError(
+                f"{reference} has {counted(len(found), 'column')}, where one is needed. Choose one of them."
+            )
+        return found[0]
+
+    catalogue = _Catalogue(reader.conventions, reader.notes)
+
+    def expressions(text: str, is_y: bool) -> Sequence[Expression]:
+        if text not in terms:
+            return [catalogue.add(column, is_y) for column in ([single(text)] if is_y else columns[text])]
+        return [
+            substitute(
+                terms[text], lambda part: catalogue.add(single(part.name), is_y) if isinstance(part, Name) else None
+            )
+        ]
+
+    [response], predictors = expressions(y, True), [one for text in x for one in expressions(text, False)]
+    variables, periods = catalogue.variables, bool(time) or any(map(needs_periods, [response, *predictors]))
+    if time:
+        unordered = read_time(reader, single(time))
+        order = time_order(unordered)
+        clock: Variable | None = unordered.take(order)
+        variables = {name: variable.take(order) for name, variable in variables.items()}
+    else:
+        clock = time_beside(reader, columns[references[0]][0]) if periods else None
+    design = build_design(response, predictors, variables, constant, reader.notes, reader.memory)
+    return replace(design, periods=periods, time=clock)
+
+
+def design_of(y: Column, x: Sequence[Column], constant: bool, notes: list[str], conventions: Conventions) -> Design:
+    """From columns whose labels are settled, as a formula or a Python call has them."""
+    for column in x:
+        if len(column) != len(y):
+            raise InputError(
+                f"y and x must be equally long, but y has {counted(len(y), 'value')} and x has {len(column):,}."
+            )
+    catalogue = _Catalogue(conventions, notes)
+    response, predictors = catalogue.add(y, True), [catalogue.add(column, False) for column in x]
+    return build_design(response, predictors, catalogue.variables, constant, notes, {})
+
+
+class _Catalogue:
+    """Reads each column once, and gives it a name of its own even when labels are absent or repeated."""
+
+    def __init__(self, conventions: Conventions, notes: list[str]) -> None:
+        self.variables: dict[str, Variable] = {}
+        self._names: dict[Area | Column, str] = {}
+        self._conventions, self._notes, self._x_columns = conventions, notes, 0
+
+    def add(self, column: Column, is_y: bool) -> Name:
+        identity = column.line if column.line.sheet else column
+        if identity not in self._names:
+            self._x_columns += not is_y
+            column = column.named("Y" if is_y else f"X Variable {self._x_columns}")
+            name, copies = column.name.strip(), 1
+            while name in self.variables:
+                copies += 1
+                name = f"{column.name.strip()} ({copies})"
+            self._names[identity] = name
+            self.variables[name] = read_variable(column, self._conventions, self._notes, categories=not is_y)
+        return Name(self._names[identity])

@@ -1,0 +1,74 @@
+"""Numbers typed as text: `$1,200`, `12%`, `1,5`, `(3,000)`."""
+
+import math
+import re
+import unicodedata
+from functools import lru_cache
+
+MARKS = ("point", "comma")
+
+_MISSING = {"", "n/a", "n.a.", "n.a", "na", "nan", "null", "none", "missing", "?", ".", ".."}
+_ERROR = re.compile(r"#(?:N/A|NV|[A-Z/_0]+[!?])", re.I)
+_TRUTHS = {"true": 1.0, "false": 0.0}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"))
+_PLAINER = str.maketrans("\u2212\u2013\u2014\u2019", "---'") | _INVISIBLE
+
+_MONEY = r"(?:[A-Z]{0,2}[$¢-¥\u20a0-\u20c0฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
+_DRESSED = re.compile(
+    rf"(?P<before>(?:[(+\- ]|{_MONEY}){{0,6}})(?P<digits>[.,]?\d[\d.,' ]{{0,400}}?)(?:[eE](?P<power>[+-]?\d{{1,3}}))?"
+    rf"(?P<after>(?:[)%\- ]|{_MONEY}){{0,6}})"
+)
+_DASH = re.compile(rf"{_MONEY} ?-|- ?{_MONEY}")
+_DIGITS = {
+    "point": re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
+    "comma": re.compile(r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\2\d{3})*)(?:,(\d+))?"),
+}
+
+
+def tidy(text: str) -> str:
+    """Without invisible characters, and with each stretch of white space as one space."""
+    return " ".join(text.translate(_INVISIBLE).split())
+
+
+def folded(text: str) -> str:
+    """What two spellings of one header or category have in common."""
+    return tidy(unicodedata.normalize("NFKC", text)).casefold()
+
+
+def is_error(text: str) -> bool:
+    """Whether text spells an error value, as a CSV export does."""
+    return bool(_ERROR.fullmatch(text.strip()))
+
+
+def is_missing(text: str) -> bool:
+    return tidy(text).lower() in _MISSING or is_error(text)
+
+
+def is_bare_dash(text: str) -> bool:
+    """A dash might mean zero or unknown, unless it is padded or has a currency sign, as Accounting format's zero is."""
+    return text.translate(_PLAINER) in ("-", "--")
+
+
+@lru_cache(4096)
+def readings(text: str) -> dict[str, float]:
+    """The number that text stands for under each decimal mark that it allows. Empty if it is no number."""
+    plain = " ".join(text.translate(_PLAINER).split()).removeprefix("'")
+    if plain.lower() in _TRUTHS:
+        return dict.fromkeys(MARKS, _TRUTHS[plain.lower()])
+    if _DASH.fullmatch(plain) or (plain == "-" and not is_bare_dash(text)):
+        return dict.fromkeys(MARKS, 0.0)
+    if not (match := _DRESSED.fullmatch(plain)):
+        return {}
+    dress = match["before"] + match["after"]
+    minuses = dress.count("-") + dress.count("(")
+    if minuses + dress.count("+") > 1 or dress.count("(") != dress.count(")") or dress.count("%") > 1:
+        return {}
+    power = int(match["power"] or 0) - 2 * dress.count("%")
+    found = {}
+    for mark, pattern in _DIGITS.items():
+        if digits := pattern.fullmatch(match["digits"]):
+            whole = digits[1] if digits[1].isdigit() else re.sub(r"\D", "", digits[1])
+            found[mark] = float(f"{'-' * minuses}{whole}.{digits[3] or 0}e{power}")
+    if re.search("[$£¥₹]", match["before"]) and "R$" not in dress and len(set(found.values())) > 1:
+        del found["comma"]  # these signs lead amounts only where the decimal mark is a point
+    return {mark: number for mark, number in found.items() if math.isfinite(number)}
