@@ -1,0 +1,121 @@
+"""Charts as data. Each plots one table of the report: x or the categories first, then a column for each series."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from xlreg.report.block import Block, Constant, Formula, Run, Span
+from xlreg.report.style import PLAIN, Style
+from xlreg.stats import Floats, Integers
+
+BLUE, ORANGE, GREY, GREEN = "1F6FB4", "E8710A", "8C8C8C", "2E9E5B"
+MOST_POINTS = 2_000
+"""More points than this add nothing that the eye can see, and make Excel slow to open the sheet."""
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    mark: Literal["points", "line", "dashes", "line and points", "columns"] = "points"
+    color: str = BLUE
+    second_axis: bool = False
+    """Percentages from 0 to 100 on the right, in a chart of categories."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    step: float
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    number_format: str | None = None
+    scale: Scale | None = None
+    """None leaves it to Excel."""
+    hidden: bool = False
+    """Its numbers mean nothing, as across a box plot."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    data: Span
+    """The table's rows without its header. A block that no sheet lists is placed to the right of the charts."""
+    categories: bool = False
+    """A line or column chart, instead of a scatter."""
+    column_gap: int = 150
+
+    @property
+    def has_legend(self) -> bool:
+        return len(self.series) > 1
+
+    def fitted(self) -> "Chart":
+        """With axes that fit the data, unless they are formulas and so may change."""
+        x = [] if self.categories else [0]
+        y = [column for column, series in enumerate(self.series, 1) if not series.second_axis]
+        from_zero = any(series.mark == "columns" for series in self.series)
+        return replace(self, x=self._fit(self.x, x, from_zero=False), y=self._fit(self.y, y, from_zero))
+
+    def _fit(self, axis: Axis, columns: list[int], from_zero: bool) -> Axis:
+        spans = [self.data.part(0, column, self.data.height) for column in columns]
+        values = [cell.value for span in spans for cell in self.data.block.column_cells(span)]
+        if axis.scale or any(isinstance(value, Formula) for value in values):
+            return axis
+        numbers = [value for value in values if isinstance(value, int | float) and math.isfinite(value)]
+        if not numbers:
+            return axis
+        numbers += [0] * from_zero
+        return replace(axis, scale=_round_scale(min(numbers), max(numbers), from_zero))
+
+
+def plot(
+    title: str,
+    x_axis: Axis | str,
+    y_axis: Axis | str,
+    x: Floats | Sequence[Constant],
+    *series: tuple[Series, Floats],
+    categories: bool = False,
+) -> Chart:
+    """A chart of arrays, which are given a table of their own. NaN leaves a gap, and long data is thinned."""
+    x_axis, y_axis = (axis if isinstance(axis, Axis) else Axis(axis) for axis in (x_axis, y_axis))
+    columns = [values for _, values in series]
+    if len(x) > MOST_POINTS:
+        shown = telling_points([x, *columns] if isinstance(x, np.ndarray) else columns)
+        title += f"\n({len(shown):,} of {len(x):,} points, extremes included)"
+        x = x[shown] if isinstance(x, np.ndarray) else [x[index] for index in shown]
+        columns = [values[shown] for values in columns]
+    x_style, y_style = (PLAIN | Style(number_format=axis.number_format) for axis in (x_axis, y_axis))
+    runs = [Run(x, x_style), *(Run(values, y_style) for values in columns)]
+    table = Block().long_table([x_axis.title, *(one.name for one, _ in series)], runs)
+    return Chart(title, x_axis, y_axis, [one for one, _ in series], table.part(1, 0, len(x), table.width), categories)
+
+
+def telling_points(columns: Sequence[Floats]) -> Integers:
+    """Rows that stand for long columns: an even sample, and each column's highest and lowest values."""
+    extremes = max(1, MOST_POINTS // 20 // len(columns))
+    rows = [np.linspace(0, len(columns[0]) - 1, MOST_POINTS * 9 // 10).astype(np.intp)]
+    for values in columns:
+        rows += [np.argpartition(signed, extremes)[:extremes] for signed in (values, -values)]  # NaN sorts last
+    return np.unique(np.concatenate(rows))
+
+
+def _round_scale(low: float, high: float, from_zero: bool) -> Scale | None:
+    """Round limits a little outside the data, with about five steps between them."""
+    spread = (high - low) or abs(high) or 1.0
+    if not 1e-300 < spread < 1e300 or spread < 1e-12 * abs(high):
+        return None
+    power = 10.0 ** math.floor(math.log10(spread / 6))
+    step = next(power * multiple for multiple in (1, 2, 5, 10) if spread <= 6 * power * multiple or multiple == 10)
+    margin = spread / 100
+    first = 0 if low == 0 and (from_zero or high > 0) else math.floor((low - margin) / step)
+    last = math.ceil((high + margin) / step)
+    return Scale(*(float(f"{steps * step:.15g}") for steps in (first, last, 1)))

@@ -1,0 +1,73 @@
+"""Roughly what Excel shows for a cell: enough to size its column and to print it in a terminal."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from xlreg.report.block import Cell, Run
+from xlreg.report.style import Style
+from xlreg.table.dates import date_text
+
+_SAMPLE = 40
+
+
+def shown(cell: Cell, date1904: bool = False) -> str:
+    match value := cell.shown:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case int() | float():
+            return _number(value, cell.style.number_format, date1904)
+    return str(value)
+
+
+def _number(value: float, code: str | None, date1904: bool) -> str:
+    if not code:
+        return _general(value)
+    code = code.split(";")[0] if "[" not in code else code.split(";")[-1]
+    if "yy" in code or "h:" in code:
+        return date_text(value, date1904)
+    decimals = len(match[1]) if (match := re.search(r"\.([0#]+)", code)) else 0
+    notation = "E" if "E+" in code else "%" if "%" in code else "f"
+    return f"{value + 0.0:{',' * (',' in code)}.{decimals}{notation}}"
+
+
+def _general(value: float) -> str:
+    """Excel's General format uses at most 11 characters."""
+    if value and not 1e-4 <= abs(value) < 1e11:
+        return f"{value:.6G}"
+    whole_digits = len(f"{abs(value):.0f}")
+    text = f"{value + 0.0:.{max(0, 10 - whole_digits)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def text_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        1 + (unicodedata.east_asian_width(letter) in "WF") - bool(unicodedata.combining(letter)) for letter in text
+    )
+
+
+def cell_width(cell: Cell) -> float:
+    """In characters. A digit is one, and the letters of ordinary prose average a little less."""
+    text = shown(cell)
+    is_prose = isinstance(cell.shown, str) and len(text) > 20 and sum(map(str.islower, text)) > len(text) / 2
+    return text_width(text) * _scale(cell.style) * (0.92 if is_prose else 1.04) + 1.5 if text else 0
+
+
+def run_width(run: Run) -> float:
+    """Judged on a sample of the column, and on its extremes."""
+    if isinstance(run.values, np.ndarray):
+        finite = run.values[np.isfinite(run.values)]
+        extremes = [float(finite.min()), float(finite.max())] if len(finite) else []
+    else:
+        extremes = []
+    sample = [*run.constants(0, _SAMPLE), *run.constants(-_SAMPLE), *extremes]
+    return max(cell_width(Cell(value, run.style)) for value in sample)
+
+
+def _scale(style: Style) -> float:
+    return (style.size or 11) / 11 * (1.06 if style.bold else 1)

@@ -1,0 +1,145 @@
+"""Gives every block and chart of a report its place, and turns references between them into addresses."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from xlreg.errors import InputError
+from xlreg.report.block import CHART_ROWS, Block, Cell, Formula, Span
+from xlreg.report.chart import Chart
+from xlreg.report.display import cell_width, run_width
+from xlreg.report.page import Figure, Page
+from xlreg.report.report import Sheet
+from xlreg.report.style import QUIET
+from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, Area
+
+_USUAL_WIDTH, _WIDEST, _GUTTER = 9.0, 60.0, 3.0
+_CHART_WIDTH = 62.0
+_CHARTS_ACROSS = 2
+
+
+def lay_out(sheets: Sequence[Sheet], corner: Area | None = None) -> list[Page]:
+    """A page for each sheet. With `corner`, the first block and its charts go there, on an extra page at the front."""
+    plan = _Plan()
+    if corner:
+        first, *others = sheets
+        plan.add(Page(corner.sheet, is_new=False), [[first.block]], first.charts, corner.top, corner.left)
+        plan.add(Page(first.name), [first.extras], ())
+    for sheet in others if corner else sheets:
+        plan.add(Page(sheet.name, gridlines=sheet.gridlines), [[sheet.block], sheet.extras], sheet.charts)
+    plan.add_chart_tables()
+    return plan.finish()
+
+
+@dataclass
+class _Plan:
+    pages: list[Page] = field(default_factory=list)
+    places: dict[Block, tuple[Page, Area]] = field(default_factory=dict)
+    charts: list[tuple[Page, Chart, Area]] = field(default_factory=list)
+
+    def add(
+        self, page: Page, stacks: Sequence[Sequence[Block]], charts: Sequence[Chart], top: int = 0, left: int = 0
+    ) -> None:
+        self.pages.append(page)
+        for stack in filter(None, stacks):
+            left = self._stack(page, stack, top, left)
+        across = _CHARTS_ACROSS if len(charts) > 2 else 1
+        for row, start in enumerate(range(0, len(charts), across)):
+            self._tile(page, charts[start : start + across], top + row * CHART_ROWS, left)
+
+    def add_chart_tables(self) -> None:
+        """The data of charts that no sheet shows otherwise go out of the way, right of everything else."""
+        for page in filter(lambda page: page.is_new, self.pages):
+            # An output range receives only what was asked for, so its charts' data go on the page after it.
+            owners = [page, self.pages[0]] if self.pages[0].is_new is False else [page]
+            blocks = dict.fromkeys(
+                chart.data.block for owner, chart, _ in self.charts if any(owner is o for o in owners)
+            )
+            left = max(page.widths, default=-1) + 1
+            for number, block in enumerate(block for block in blocks if block not in self.places):
+                if not number:
+                    page.cells[0, left] = Cell("Chart data", QUIET)
+                left = self._stack(page, [block], 1, left)
+
+    def finish(self) -> list[Page]:
+        for block, (page, area) in self.places.items():
+            for (row, column), cell in block.cells.items():
+                if isinstance(cell.value, Formula):
+                    cell = Cell(self._resolve(cell.value, page, cell.value.relative), cell.style)
+                page.cells[area.top + row, area.left + column] = cell
+            for run in block.runs:
+                formula = run.formula and self._resolve(run.formula, page, relative=True)
+                page.runs.append(replace(run, row=area.top + run.row, column=area.left + run.column, formula=formula))
+            for (row, column), choices in block.menus.items():
+                page.menus[area.top + row, area.left + column] = self._area(choices)
+        for page, chart, frame in self.charts:
+            page.figures.append(Figure(chart.fitted(), self._area(chart.data), frame))
+        return self.pages
+
+    def _stack(self, page: Page, blocks: Sequence[Block], top: int, left: int) -> int:
+        """Put blocks one below another, and return the first column free to their right."""
+        widths = _widths(blocks)
+        page.widths |= dict(enumerate(widths, left))
+        right = left + len(widths)
+        for block in blocks:
+            area = Area(page.name, top, left, block.height, block.width)
+            _must_fit(area)
+            self.places[block] = page, area
+            for row, charts in block.chart_rows.items():
+                right = max(right, self._tile(page, charts, top + row, left))
+            top = area.bottom + 1
+        page.widths[right] = _GUTTER
+        return right + 1
+
+    def _tile(self, page: Page, charts: Iterable[Chart], top: int, left: int) -> int:
+        """Put charts side by side, each over whole columns, and return the first column past them."""
+        for chart in charts:
+            right, covered = left, 0.0
+            while covered < _CHART_WIDTH:
+                covered += page.widths.setdefault(right, _USUAL_WIDTH)
+                right += 1
+            frame = Area(page.name, top, left, CHART_ROWS - 1, right - left)
+            _must_fit(frame)
+            self.charts.append((page, chart, frame))
+            page.widths.setdefault(right, _GUTTER)
+            left = right + 1
+        return left
+
+    def _area(self, span: Span) -> Area:
+        return self.places[span.block][1].part(span.row, span.column, span.height, span.width)
+
+    def _resolve(self, formula: Formula, page: Page, relative: bool) -> Formula:
+        def text(part: str | Span | Area) -> str:
+            if isinstance(part, str):
+                return part
+            area = self._area(part) if isinstance(part, Span) else part
+            return area.address(not relative) if area.sheet == page.name else area.reference(not relative)
+
+        return Formula(["".join(map(text, formula.parts))], formula.result, relative)
+
+
+def _widths(blocks: Sequence[Block]) -> list[float]:
+    """Columns wide enough for every cell, and together wide enough for the text that runs across them."""
+    widths = [_USUAL_WIDTH] * max(1, *(block.width for block in blocks))
+    overflowing = []
+    for block in blocks:
+        for run in block.runs:
+            widths[run.column] = max(widths[run.column], min(run_width(run), _WIDEST))
+        for (_, column), cell in block.cells.items():
+            if cell.style.overflows:
+                overflowing.append((column, cell))
+            else:
+                widths[column] = max(widths[column], min(cell_width(cell), _WIDEST))
+    for column, cell in overflowing:
+        if cell.style.align == "centerContinuous":
+            widths[column] = max(widths[column], min(cell_width(cell) - sum(widths[column + 1 : column + 2]), _WIDEST))
+    lacking = max((cell_width(cell) - sum(widths[column:]) for column, cell in overflowing), default=0)
+    return [round(width, 1) for width in widths + [min(lacking, 250)] * (lacking > 0)]
+
+
+def _must_fit(area: Area) -> None:
+    for needed, limit, unit in (area.bottom, SHEET_ROWS, "rows"), (area.right, SHEET_COLUMNS, "columns"):
+        if needed > limit:
+            raise InputError(
+                f"The report needs {needed:,} {unit}, and a sheet has {limit:,}. "
+                "Leave out its long tables and charts, or use less data. Nothing was written."
+            )

@@ -1,0 +1,62 @@
+"""A report's sheet with everything in its final place: all that a writer needs to know."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from xlreg.report.block import Cell, Run
+from xlreg.report.chart import Chart
+from xlreg.table.area import Area
+
+CHART_NAME = "xlreg chart"
+"""How the names of our charts begin, which tells them from a user's."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    chart: Chart
+    data: Area
+    """The chart's table without its header, which stands in the row above."""
+    frame: Area
+    """The cells that the chart covers."""
+
+
+@dataclass
+class Page:
+    """Rows and columns count from the sheet's A1, and formulas are plain text."""
+
+    name: str
+    is_new: bool = True
+    """False for an output range on one of the user's sheets, whose other cells must stay as they are."""
+    cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
+    runs: list[Run] = field(default_factory=list)
+    widths: dict[int, float] = field(default_factory=dict)
+    """In characters, as Excel counts column widths."""
+    figures: list[Figure] = field(default_factory=list)
+    menus: dict[tuple[int, int], Area] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    """Hidden names scoped to this sheet, and what each refers to, without the `=`."""
+    gridlines: bool = True
+
+    def filled(self) -> list[Area]:
+        """Rectangles that cover exactly the cells written."""
+        pieces = [(column, row, row + 1) for row, column in self.cells]
+        pieces += [(run.column, run.row, run.row + len(run)) for run in self.runs]
+        strips: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+        by_column: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for column, top, bottom in sorted(pieces):
+            _extend(by_column[column], top, bottom)
+        for column, stretches in by_column.items():
+            for stretch in stretches:
+                _extend(strips[stretch], column, column + 1)
+        return [
+            Area(self.name, top, left, bottom - top, right - left)
+            for (top, bottom), across in strips.items()
+            for left, right in across
+        ]
+
+
+def _extend(stretches: list[tuple[int, int]], start: int, stop: int) -> None:
+    if stretches and start <= stretches[-1][1]:
+        stretches[-1] = stretches[-1][0], max(stop, stretches[-1][1])
+    else:
+        stretches.append((start, stop))

@@ -1,0 +1,32 @@
+"""The tools. A module or package here offers its tools by listing them in `TOOLS`."""
+
+import difflib
+import pkgutil
+from collections.abc import Iterator
+from importlib import import_module
+
+from xlreg.errors import InputError
+from xlreg.tools.declaration import Tool
+from xlreg.words import quoted
+
+
+def all_tools() -> list[type[Tool]]:
+    """The ToolPak's in the order of its dialog, then xlreg's own."""
+    return sorted(_tools(), key=lambda tool: (not tool.in_toolpak, tool.title.lower()))
+
+
+def find_tool(name: str) -> type[Tool]:
+    for tool in _tools(hint=name):
+        if tool.name == name:
+            return tool
+    close = difflib.get_close_matches(name, [tool.name for tool in _tools()], n=1)
+    raise InputError(
+        f"There is no tool {quoted(name)}. " + (f"Did you mean {close[0]}?" if close else "See xlreg --help.")
+    )
+
+
+def _tools(hint: str = "") -> Iterator[type[Tool]]:
+    """Modules that start like `hint` come first, so that a run seldom imports a tool it does not use."""
+    modules = [module.name for module in pkgutil.iter_modules(__path__)]
+    for module in sorted(modules, key=lambda module: module[:3] != hint.replace("-", "_")[:3]):
+        yield from getattr(import_module(f"{__name__}.{module}"), "TOOLS", ())

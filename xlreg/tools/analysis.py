@@ -1,0 +1,126 @@
+"""The one way through: every interface turns a request and a workbook into pages here."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from xlreg import __version__
+from xlreg.errors import InputError
+from xlreg.report.block import Block
+from xlreg.report.layout import lay_out
+from xlreg.report.page import Page
+from xlreg.report.report import Report
+from xlreg.report.style import QUIET
+from xlreg.table.area import Area
+from xlreg.table.book import PAGE_NAME, Book
+from xlreg.table.column import label_text
+from xlreg.table.reader import Reader
+from xlreg.tools.declaration import Tool
+from xlreg.tools.footprint import footprint
+from xlreg.tools.recipe import Recipe
+from xlreg.words import listing, quoted
+
+_LONGEST_SHEET_NAME = 31
+_NOT_IN_SHEET_NAMES = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]|^'|'$|^history$", re.I)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    request: Tool
+    report: Report
+    reader: Reader
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(self.reader.notes))
+
+    @property
+    def ranges(self) -> dict[str, list[str]]:
+        """The cells that each reference came to."""
+        return {reference: list(map(str, areas)) for reference, areas in self.reader.used.items()}
+
+    def sheet_names(self, taken: Iterable[str], first: str | None = None) -> list[str]:
+        """A free name for each of the report's sheets. `first` is the user's choice, and leads the others' names."""
+        used = {name.casefold() for name in taken}
+        wanted = [sheet.name for sheet in self.report.sheets]
+        if first is not None:
+            _check_sheet_name(first, used)
+            wanted = [first, *(f"{first[: _LONGEST_SHEET_NAME - len(name) - 1]} {name}" for name in wanted[1:])]
+        number = 1
+        while not used.isdisjoint((names := [_numbered(name, number) for name in wanted]) and map(str.casefold, names)):
+            number += 1
+        return names
+
+    def pages(self, names: Sequence[str], corner: Area | None = None) -> list[Page]:
+        """The report on sheets with these names, its recipe included. With `corner`, its block goes there instead."""
+        first, *others = (replace(sheet, name=name) for sheet, name in zip(self.report.sheets, names, strict=True))
+        extras = [block for block in (self._notes(), *first.extras, self._stamp()) if block.height]
+        pages = lay_out([replace(first, extras=extras), *others], corner)
+        corners = [Area(page.name, 0, 0) if page.is_new or not corner else corner.part(0, 0) for page in pages]
+        recipe = Recipe(
+            self.request, self.reader.places, self.reader.memory, corners, list(map(footprint, pages, corners))
+        )
+        new_pages = [page for page in pages if page.is_new]
+        for page in new_pages:
+            page.names[PAGE_NAME] = "TRUE"
+        new_pages[0].names |= recipe.names()
+        return pages
+
+    def origin(self) -> list[str]:
+        """How and from what the report was made, a fact to a line."""
+        lines = []
+        for option, value in self.request.chosen().items():
+            for one in value if option.repeats else [value]:
+                shown = "yes" if one is True else "no" if one is False else label_text(one)
+                lines.append(f"{option.label}: {self._located(one) if option.cells else shown}")
+        in_terms = [text for text in self.ranges if not any(line.endswith(self._located(text)) for line in lines)]
+        lines += map(self._located, in_terms)
+        seed = self.reader.memory.get("seed")
+        return lines + ([f"Seed: {seed[0]}"] if seed and getattr(self.request, "seed", None) is None else [])
+
+    def _located(self, reference: str) -> str:
+        cells = listing(self.ranges.get(reference, ()))
+        is_named = any(place.headed for place in self.reader.places.get(reference, ())) or ":" not in reference
+        return reference if not cells else f"{reference} ({cells})" if is_named else cells
+
+    def _notes(self) -> Block:
+        block = Block()
+        for note in self.notes:
+            if not block.height:
+                block.heading("Notes")
+            block.paragraph(note)
+        return block
+
+    def _stamp(self) -> Block:
+        block = Block()
+        block.heading("How this was made")
+        for line in f"{self.request.title}, by xlreg {__version__} on {dt.date.today()}", *self.origin():
+            block.paragraph(line, QUIET)
+        return block
+
+
+def analyse(request: Tool, book: Book, reader: Reader | None = None) -> Analysis:
+    """Run a request on a workbook's data. `reader` is a recipe's, when a report is made again."""
+    reader = reader or Reader(book, **request.reader_options())
+    return Analysis(request, request.report(reader), reader)
+
+
+def as_sheet_name(text: str) -> str:
+    """The nearest thing to the text that Excel accepts."""
+    return _NOT_IN_SHEET_NAMES.sub("_", text[:_LONGEST_SHEET_NAME]) or "Data"
+
+
+def _numbered(name: str, number: int) -> str:
+    suffix = f" {number}" if number > 1 else ""
+    return name[: _LONGEST_SHEET_NAME - len(suffix)] + suffix
+
+
+def _check_sheet_name(name: str, used: set[str]) -> None:
+    if name != as_sheet_name(name) or not name.strip() or len(name.encode("utf-16-le")) > 2 * _LONGEST_SHEET_NAME:
+        raise InputError(
+            f"Excel does not allow {quoted(name)} as a sheet's name. "
+            "Use 1 to 31 characters, none of \\ / ? * [ ] : and no apostrophe at either end."
+        )
+    if name.casefold() in used:
+        raise InputError(f"The workbook already has a sheet {quoted(name)}. Choose another name.")

@@ -1,0 +1,99 @@
+"""What the tools that fit a linear model share: its options, its fit, and the ToolPak's SUMMARY OUTPUT."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlreg.report.block import Block, Value
+from xlreg.report.style import CLOSING, HEADER_ACROSS, TEXT
+from xlreg.stats.least_squares import INTERCEPT, Regression
+from xlreg.table.column import Label
+from xlreg.table.design import Design
+from xlreg.table.grid import NA
+from xlreg.table.model_data import read_design
+from xlreg.table.reader import Reader
+from xlreg.tools.declaration import DataTool, option
+from xlreg.words import counted, listing
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearTool(DataTool):
+    y: str = option("Input Y Range", "What to explain: a range, a header, or a term such as LN([Sales]).", cells="term")
+    x: tuple[str, ...] = option("Input X Range", "What explains it: ranges, headers or terms.", cells="term")
+    time: str | None = option("Time", "A column that puts the rows in order of time.", None, cells="range")
+    constant_is_zero: bool = option("Constant is Zero", "Fit without an intercept.", False)
+    confidence: float = option("Confidence Level", "The level of the intervals, in percent.", 95, above=1, below=100)
+
+    def design(self, reader: Reader) -> Design:
+        return read_design(reader, self.y, self.x, not self.constant_is_zero, self.time)
+
+
+def fit_notes(fit: Regression) -> list[str]:
+    """Why some of a fit's figures are error values."""
+    notes = []
+    for term, repeated in fit.redundant.items():
+        others = [name.strip() for name in repeated[fit.constant and repeated[:1] == (INTERCEPT,) :]]
+        reason = f"repeats what is in {listing(others)}" if others else "is the same in every row"
+        notes.append(f"{fit.terms[term].strip()} {reason}, so it was left out of the fit. Its row shows 0, then #N/A.")
+    if not fit.df_residual:
+        notes.append(
+            f"With {counted(fit.observations, 'row')} and as many coefficients, the fit is exact whatever the data. "
+            "Standard errors and tests are undefined. Add rows or use fewer predictors."
+        )
+    elif fit.exact_fit:
+        notes.append(
+            "The fit is exact: every residual is 0, so t, p and F are undefined. "
+            "Check whether y was calculated from the x columns."
+        )
+    return notes
+
+
+def summary_output(fit: Regression, labels: list[Label], confidence: float) -> Block:
+    """The ToolPak's block, down to the last coefficient. `labels` name the x columns."""
+    block = Block()
+    block.line("SUMMARY OUTPUT", style=TEXT)
+    block.blank()
+    block.line("Regression Statistics", style=HEADER_ACROSS, width=2)
+    block.line("Multiple R", fit.multiple_r)
+    block.line("R Square", fit.r_square)
+    block.line("Adjusted R Square", fit.adjusted_r_square)
+    block.line("Standard Error", fit.standard_error)
+    block.line("Observations", fit.observations, style=CLOSING)
+    block.heading("ANOVA", TEXT)
+    block.table(
+        [None, "df", "SS", "MS", "F", "Significance F"],
+        [
+            ["Regression", fit.df_regression, fit.ss_regression, fit.ms_regression, fit.f, fit.significance_f],
+            ["Residual", fit.df_residual, fit.ss_residual, fit.ms_residual],
+            ["Total", fit.df_total, fit.ss_total],
+        ],
+    )
+    block.blank()
+    level = percent(confidence)
+    limits = ["Lower 95%", "Upper 95%", f"Lower {level}", f"Upper {level}"]
+    block.table(
+        [None, "Coefficients", "Standard Error", "t Stat", "P-value", *limits],
+        _coefficient_rows(fit, labels, confidence),
+    )
+    return block
+
+
+def percent(level: float) -> str:
+    """As the ToolPak writes a confidence level: with one decimal, or more if it has them."""
+    return f"{float(level)!r}%"
+
+
+def _coefficient_rows(fit: Regression, labels: list[Label], confidence: float) -> list[list[Value]]:
+    columns = [
+        fit.coefficients,
+        fit.standard_errors,
+        fit.t_stats,
+        fit.p_values,
+        *fit.intervals(95),
+        *fit.intervals(confidence),
+    ]
+    left_out: list[Value] = [0, *[NA] * 7]
+    figures = [left_out if term in fit.redundant else row for term, row in enumerate(np.transpose(columns).tolist())]
+    return [
+        [label, *row] for label, row in zip([INTERCEPT, *labels], figures if fit.constant else [left_out, *figures])
+    ]

@@ -1,0 +1,101 @@
+"""The ToolPak's Regression."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlreg.report.block import Block, Run
+from xlreg.report.chart import ORANGE, Axis, Chart, Scale, Series, plot
+from xlreg.report.report import Report, Sheet
+from xlreg.report.style import PLAIN, TEXT, Style, dates
+from xlreg.stats import Floats
+from xlreg.stats.least_squares import Regression
+from xlreg.table.design import Design, Term
+from xlreg.table.grid import NUM
+from xlreg.table.reader import Reader
+from xlreg.tools.declaration import option
+from xlreg.tools.linear import LinearTool, fit_notes, summary_output
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegressionTool(LinearTool):
+    """Fit y to one or more x columns by least squares."""
+
+    name = "regression"
+    title = "Regression"
+    example = '--y "Market Value" --x "Square Feet" --residuals --line-fit-plots'
+
+    residuals: bool = option("Residuals", "List each row's predicted value and residual.", False)
+    standardized_residuals: bool = option("Standardized Residuals", "Also list residuals over their spread.", False)
+    residual_plots: bool = option("Residual Plots", "Chart the residuals against each x.", False)
+    line_fit_plots: bool = option("Line Fit Plots", "Chart actual and predicted y against each x.", False)
+    normal_probability: bool = option("Normal Probability Plots", "List and chart y by percentile.", False)
+
+    def report(self, reader: Reader) -> Report:
+        design = self.design(reader)
+        fit = design.fit()
+        reader.notes += fit_notes(fit)
+        block = summary_output(fit, [term.label for term in design.terms], self.confidence)
+        lower, upper = fit.intervals(self.confidence)
+        result = {"fit": fit, "lower": lower, "upper": upper}
+        charts = []
+        top, left = block.height + 3, 0
+        if self.residuals or self.standardized_residuals or self.residual_plots or self.line_fit_plots:
+            table = self._residual_output(block, top, design, fit)
+            result["residuals"], left = table, len(table) + 1
+        if self.residual_plots:
+            charts += [_residual_plot(term, x, fit) for term, x in zip(design.terms, fit.x)]
+        if self.line_fit_plots:
+            charts += [_line_fit_plot(term, x, design.y, fit) for term, x in zip(design.terms, fit.x)]
+        if self.normal_probability:
+            result["probability"] = table = _probability_output(block, top, left, design.y, fit)
+            percentile = Axis("Sample Percentile", scale=Scale(0, 100, 20))
+            points = Series(design.y.name), table["y"]
+            charts.append(plot("Normal Probability Plot", percentile, _axis(design.y), table["percentile"], points))
+        return Report([Sheet(self.title, block, charts=charts)], result)
+
+    def _residual_output(self, block: Block, top: int, design: Design, fit: Regression) -> dict[str, Floats]:
+        table = {
+            "observation": np.flatnonzero(design.used) + 1.0,
+            "predicted": fit.predicted,
+            "residual": fit.residuals,
+        }
+        header = ["Observation", f"Predicted {design.y.name}", "Residuals"]
+        runs = [Run(table["observation"]), Run(fit.predicted, _style(design.y)), Run(fit.residuals)]
+        if self.standardized_residuals:
+            table["standard_residual"] = fit.standard_residuals
+            header.append("Standard Residuals")
+            runs.append(Run(fit.standard_residuals, gap=NUM))
+        block.put(top, 0, "RESIDUAL OUTPUT", TEXT)
+        block.long_table(header, runs, at=(top + 2, 0))
+        return table
+
+
+def _probability_output(block: Block, top: int, left: int, y: Term, fit: Regression) -> dict[str, Floats]:
+    rows = fit.observations
+    # This order of operations gives the ToolPak's percentiles to the last bit.
+    table = {"percentile": 50 / rows + np.arange(rows) * (100 / rows), "y": np.sort(fit.y)}
+    block.put(top, left, "PROBABILITY OUTPUT", TEXT)
+    block.long_table(["Percentile", y.label], [table["percentile"], Run(table["y"], _style(y))], at=(top + 2, left))
+    return table
+
+
+# The ToolPak's titles have these double spaces.
+def _residual_plot(term: Term, x: Floats, fit: Regression) -> Chart:
+    return plot(f"{term.name}  Residual Plot", _axis(term), "Residuals", x, (Series("Residuals"), fit.residuals))
+
+
+def _line_fit_plot(term: Term, x: Floats, y: Term, fit: Regression) -> Chart:
+    actual, predicted = (Series(y.name), fit.y), (Series(f"Predicted {y.name}", color=ORANGE), fit.predicted)
+    return plot(f"{term.name} Line Fit  Plot", _axis(term), _axis(y), x, actual, predicted)
+
+
+def _style(term: Term) -> Style:
+    return dates(term.values) if term.is_date else PLAIN
+
+
+def _axis(term: Term) -> Axis:
+    return Axis(term.name, _style(term).number_format)
+
+
+TOOLS = [RegressionTool]
