@@ -2,11 +2,14 @@
 
 from xlreg.errors import InputError
 
-SHEET_BYTES = 2_000_000_000
-"""One sheet's XML, unpacked."""
-PART_BYTES = 200_000_000
-"""Any other part of a workbook that is read, unpacked."""
-TEXT_FILE_BYTES = 300_000_000
+FILE_BYTES = 500_000_000
+UNPACKED_BYTES = 2_000_000_000
+PACKING = 200
+"""How many times its size a large workbook may unpack to. Real ones stay under 50."""
+TEXT_BYTES = 200_000_000
+"""A CSV file, or a workbook's shared strings."""
+PART_BYTES = 50_000_000
+"""Any part of a workbook that is read whole: its list of sheets, its styles."""
 CELLS = 20_000_000
 """In one sheet, one range, or the columns of one model."""
 COLUMNS = 2_000

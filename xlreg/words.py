@@ -20,9 +20,14 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def printable(text: str) -> str:
+    """With a space for each control character, so that users' text cannot steer a terminal or break XML."""
+    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def quoted(text: object, longest: int = 60) -> str:
     """Users' text, set off from ours and kept to one short line."""
-    line = "".join(letter if letter.isprintable() else " " for letter in str(text)[: longest + 1])
+    line = printable(str(text)[: longest + 1])
     return f'"{line}"' if len(line) <= longest else f'"{line[:longest]}..."'
 
 

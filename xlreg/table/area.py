@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
+LONGEST_SHEET_NAME = 31
 
 SHEET_PREFIX = r"(?:'(?P<quoted>(?:[^']|'')+)'|(?P<bare>[^'!]+))!"
 _CORNER = r"(?:\$?([A-Za-z]{1,3}))?(?:\$?([0-9]{1,7}))?"
 _ADDRESS = re.compile(rf"(?:{SHEET_PREFIX})?{_CORNER}(:{_CORNER})?")
+_NOT_IN_SHEET_NAMES = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]|^'|'$", re.I)
 _NEEDS_NO_QUOTES = re.compile(r"(?![A-Z]{1,3}\d+$|(R\d*)?(C\d*)?$|[RC]\d|TRUE$|FALSE$)[A-Z_]\w*", re.I | re.A)
 
 
@@ -83,6 +85,12 @@ def parse_area(text: str, sheet: str = "") -> Area | None:
 def named_sheet(match: re.Match[str]) -> str:
     """The sheet in a match of SHEET_PREFIX."""
     return match["bare"] or (match["quoted"] or "").replace("''", "'")
+
+
+def as_sheet_name(text: str) -> str:
+    """The nearest thing to the text that Excel accepts. It keeps History for itself."""
+    name = _NOT_IN_SHEET_NAMES.sub("_", text[:LONGEST_SHEET_NAME])
+    return f"{name} data".strip() if name.strip().lower() in ("", "history") else name
 
 
 def sheet_prefix(sheet: str) -> str:

@@ -34,9 +34,7 @@ class Column:
         kinds, values = (cells.kinds, cells.values) if across else (cells.kinds.T, cells.values.T)
         offsets = np.arange(kinds.shape[1])
         lines = [area.part(n, 0, 1, area.width) if across else area.part(0, n, area.height) for n in range(len(kinds))]
-        return [
-            Column(*line, cells.strings, where, offsets, None, across) for *line, where in zip(kinds, values, lines)
-        ]
+        return [Column(kinds[n], values[n], cells.strings, line, offsets, None, across) for n, line in enumerate(lines)]
 
     def __len__(self) -> int:
         return len(self.kinds)

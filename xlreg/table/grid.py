@@ -129,10 +129,10 @@ class Grid:
 def encode(value: object, strings: dict[str, int], date1904: bool = False) -> tuple[Kind, float]:
     """A Python value as a grid stores it. New text is added to `strings`."""
     match value:
-        case None | "":
+        case None:
             return Kind.EMPTY, math.nan
         case str():
-            return Kind.TEXT, strings.setdefault(value, len(strings))
+            return (Kind.TEXT, strings.setdefault(value, len(strings))) if value.strip() else (Kind.EMPTY, math.nan)
         case bool() | np.bool_():
             return Kind.BOOLEAN, float(value)
         case int() | Real() | Decimal():

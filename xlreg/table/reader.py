@@ -33,6 +33,8 @@ class Reader:
     """On a refresh, where each reference of the stored request points today."""
     memory: dict[str, list[str]] = field(default_factory=dict)
     """Choices that a refresh must repeat, such as a seed. It starts with what an earlier run stored, unchecked."""
+    typed: Mapping[str, str | float] = field(default_factory=dict)
+    """On a refresh, what the user has typed into the report's input cells, by the caption to the left of each."""
     notes: list[str] = field(default_factory=list)
     places: dict[str, Sequence[Place]] = field(default_factory=dict)
     """Where each reference pointed."""

@@ -178,7 +178,8 @@ def _conversion_note(column: Column, cells: Mask, values: Floats, reading: Readi
         shown = date_text(value, conventions.date1904) if text in reading.dates else label_text(value)
         return f"{column.place(index)} ({quoted(text)} as {shown})"
 
-    return f"{tidy(column.name)}: read text in {listing(map(conversion, map(int, np.flatnonzero(cells))), int(cells.sum()))}."
+    places = np.flatnonzero(cells)
+    return f"{tidy(column.name)}: read text in {listing(map(conversion, map(int, places)), len(places))}."
 
 
 def _note_missing(column: Column, values: Floats, notes: list[str], conventions: Conventions) -> None:

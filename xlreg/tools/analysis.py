@@ -1,9 +1,9 @@
 """The one way through: every interface turns a request and a workbook into pages here."""
 
 import datetime as dt
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from xlreg import __version__
 from xlreg.errors import InputError
@@ -12,7 +12,7 @@ from xlreg.report.layout import lay_out
 from xlreg.report.page import Page
 from xlreg.report.report import Report
 from xlreg.report.style import QUIET
-from xlreg.table.area import Area
+from xlreg.table.area import LONGEST_SHEET_NAME, Area, as_sheet_name
 from xlreg.table.book import PAGE_NAME, Book
 from xlreg.table.column import label_text
 from xlreg.table.reader import Reader
@@ -20,9 +20,6 @@ from xlreg.tools.declaration import Tool
 from xlreg.tools.footprint import footprint
 from xlreg.tools.recipe import Recipe
 from xlreg.words import listing, quoted
-
-_LONGEST_SHEET_NAME = 31
-_NOT_IN_SHEET_NAMES = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]|^'|'$|^history$", re.I)
 
 
 @dataclass(frozen=True)
@@ -46,11 +43,9 @@ class Analysis:
         wanted = [sheet.name for sheet in self.report.sheets]
         if first is not None:
             _check_sheet_name(first, used)
-            wanted = [first, *(f"{first[: _LONGEST_SHEET_NAME - len(name) - 1]} {name}" for name in wanted[1:])]
-        number = 1
-        while not used.isdisjoint((names := [_numbered(name, number) for name in wanted]) and map(str.casefold, names)):
-            number += 1
-        return names
+            wanted = [first, *(f"{first[: LONGEST_SHEET_NAME - len(name) - 1]} {name}" for name in wanted[1:])]
+        choices = ([_numbered(name, number) for name in wanted] for number in count(1))
+        return next(names for names in choices if used.isdisjoint(map(str.casefold, names)))
 
     def pages(self, names: Sequence[str], corner: Area | None = None) -> list[Page]:
         """The report on sheets with these names, its recipe included. With `corner`, its block goes there instead."""
@@ -106,18 +101,13 @@ def analyse(request: Tool, book: Book, reader: Reader | None = None) -> Analysis
     return Analysis(request, request.report(reader), reader)
 
 
-def as_sheet_name(text: str) -> str:
-    """The nearest thing to the text that Excel accepts."""
-    return _NOT_IN_SHEET_NAMES.sub("_", text[:_LONGEST_SHEET_NAME]) or "Data"
-
-
 def _numbered(name: str, number: int) -> str:
     suffix = f" {number}" if number > 1 else ""
-    return name[: _LONGEST_SHEET_NAME - len(suffix)] + suffix
+    return name[: LONGEST_SHEET_NAME - len(suffix)] + suffix
 
 
 def _check_sheet_name(name: str, used: set[str]) -> None:
-    if name != as_sheet_name(name) or not name.strip() or len(name.encode("utf-16-le")) > 2 * _LONGEST_SHEET_NAME:
+    if name != as_sheet_name(name) or not name.strip() or len(name.encode("utf-16-le")) > 2 * LONGEST_SHEET_NAME:
         raise InputError(
             f"Excel does not allow {quoted(name)} as a sheet's name. "
             "Use 1 to 31 characters, none of \\ / ? * [ ] : and no apostrophe at either end."

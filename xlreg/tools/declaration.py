@@ -89,7 +89,8 @@ class Tool(ABC):
     title: ClassVar[str]
     """As the Data Analysis list shows it."""
     example: ClassVar[str]
-    """Arguments that run the tool on the example workbook."""
+    """Arguments that run the tool on `example_book`, in workbook_templates."""
+    example_book: ClassVar[str] = "homes.xlsx"
     in_toolpak: ClassVar[bool] = True
 
     @abstractmethod

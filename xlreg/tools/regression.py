@@ -56,7 +56,7 @@ class RegressionTool(LinearTool):
 
     def _residual_output(self, block: Block, top: int, design: Design, fit: Regression) -> dict[str, Floats]:
         table = {
-            "observation": np.flatnonzero(design.used) + 1.0,
+            "observation": np.flatnonzero(design.used).astype(float) + 1,
             "predicted": fit.predicted,
             "residual": fit.residuals,
         }

@@ -1,0 +1,124 @@
+"""Writes a page's cells: numbers to the last bit, text, errors, and formulas with their results."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+import orjson
+
+from xlreg import limits
+from xlreg.report.block import Constant, Formula, Run
+from xlreg.report.page import Page
+from xlreg.report.style import Style
+from xlreg.stats import Floats
+from xlreg.table.area import Area, letters
+from xlreg.table.grid import Error
+from xlreg.xlsx.package import escaped
+
+StyleIndex = Callable[[Style], int]
+
+_CELLS_AT_ONCE = 20_000
+_LONGEST_TEXT = 32_767
+
+
+def rows_xml(page: Page, style_index: StyleIndex, kept: Mapping[tuple[int, int], bytes]) -> Iterator[bytes]:
+    """The rows of <sheetData>, in pieces. `kept` is the XML of cells that are not ours, which stay as they are."""
+    singles: dict[int, dict[int, bytes]] = defaultdict(dict)
+    for (row, column), cell in page.cells.items():
+        formula = f"<f>{escaped(cell.value.text)}</f>".encode() if isinstance(cell.value, Formula) else b""
+        singles[row][column] = _start(row, column, style_index(cell.style)) + _rest(cell.shown, formula)
+    for (row, column), xml in kept.items():
+        singles[row][column] = xml
+    columns = [_Column(run, number, style_index(run.style)) for number, run in enumerate(page.runs)]
+    columns.sort(key=lambda column: column.run.column)
+    # Between two cuts, every row has the same columns. A run's first row stands alone: it holds the shared formula.
+    cuts = {row + step for row in [*singles, *(run.row for run in page.runs)] for step in (0, 1)}
+    small: list[bytes] = []
+    for top, bottom in pairwise(sorted(cuts | {run.row + len(run) for run in page.runs})):
+        present = [column for column in columns if column.run.row <= top < column.run.row + len(column.run)]
+        if bottom - top == 1:
+            cells = {column.run.column: column.cell(top) for column in present} | singles.get(top, {})
+            small.append(b'<row r="%d">%b</row>' % (top + 1, b"".join(cells[at] for at in sorted(cells))))
+        elif present:
+            step = max(1, _CELLS_AT_ONCE // len(present))
+            for start in range(top, bottom, step):
+                small.append(_like_rows(present, start, min(start + step, bottom)))
+                if len(small) > 1000 or bottom - top > 100:
+                    yield b"".join(small)
+                    small.clear()
+    yield b"".join(small)
+
+
+class _Column:
+    def __init__(self, run: Run, number: int, style: int) -> None:
+        self.run, self._style = run, style
+        self._formula = self._first_formula = b""
+        if run.formula:
+            cells = Area("", run.row, run.column, len(run)).address()
+            self._formula = b'<f t="shared" si="%d"/>' % number
+            self._first_formula = f'<f t="shared" ref="{cells}" si="{number}">{escaped(run.formula.text)}</f>'.encode()
+
+    def cell(self, row: int) -> bytes:
+        [value] = self.run.constants(row - self.run.row, row - self.run.row + 1)
+        formula = self._first_formula if row == self.run.row else self._formula
+        return _start(row, self.run.column, self._style) + _rest(value, formula)
+
+    def pieces(self, top: int, bottom: int) -> tuple[bytes, bytes, list[bytes], bytes]:
+        """What comes before each cell's row number, what comes after, each cell's own part, and what ends them all."""
+        start, stop = top - self.run.row, bottom - self.run.row
+        before, after = _start(0, self.run.column, self._style).split(b'1"', 1)
+        values = self.run.values[start:stop]
+        if isinstance(values, np.ndarray) and np.isfinite(values).all():
+            return before, b'"' + after + b">" + self._formula + b"<v>", _spelt(values), b"</v></c>"
+        return before, b'"' + after, [_rest(value, self._formula) for value in self.run.constants(start, stop)], b""
+
+
+def _like_rows(columns: list[_Column], top: int, bottom: int) -> bytes:
+    """Rows that have the same columns, joined from whole lists at a time."""
+    numbers = _spelt(np.arange(top + 1.0, bottom + 1))
+    pattern: list[bytes] = [b'<row r="', b""]
+    varying, ending = [numbers], b'">'
+    for column in columns:
+        before, after, own, end = column.pieces(top, bottom)
+        pattern += [ending + before, b"", after, b""]
+        varying += [numbers, own]
+        ending = end
+    pattern.append(ending + b"</row>")
+    pieces = pattern * (bottom - top)
+    for position, values in enumerate(varying):
+        pieces[2 * position + 1 :: len(pattern)] = values
+    return b"".join(pieces)
+
+
+def _spelt(numbers: Floats) -> list[bytes]:
+    """The shortest text that reads back as each number."""
+    is_whole = not (numbers % 1).any() and np.abs(numbers).max() < 2**53
+    array = np.ascontiguousarray(numbers, np.int64 if is_whole else float)
+    return orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b",")
+
+
+def _start(row: int, column: int, style: int) -> bytes:
+    return (f'<c r="{letters(column)}{row + 1}"' + (f' s="{style}"' if style else "")).encode()
+
+
+def _rest(value: Constant, formula: bytes) -> bytes:
+    """A cell after its address and style."""
+    match value:
+        case bool():
+            return b' t="b">%b<v>%d</v></c>' % (formula, value)
+        case float() | int():
+            return b">%b<v>%b</v></c>" % (formula, str(value).removesuffix(".0").encode())
+        case Error():
+            return b' t="e">%b<v>%b</v></c>' % (formula, escaped(value.code).encode())
+        case _ if formula:
+            return b' t="str">%b<v>%b</v></c>' % (formula, escaped(value or "").encode())
+    return _text(value) if value else b"/>"
+
+
+@lru_cache(1024)
+def _text(text: str) -> bytes:
+    limits.check("A cell's text has {} characters", len(text), _LONGEST_TEXT, "Excel cannot hold more. Shorten it.")
+    spacing = ' xml:space="preserve"' * (text != text.strip() or "\n" in text)
+    return f' t="inlineStr"><is><t{spacing}>{escaped(text)}</t></is></c>'.encode()

@@ -1,0 +1,75 @@
+"""Reads any sheet, through the parser behind openpyxl's read-only mode. It is many times slower than the scan."""
+
+import math
+import warnings
+from array import array
+from collections.abc import Iterator
+from io import BufferedIOBase
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import numpy as np
+from openpyxl.worksheet._reader import WorkSheetParser
+
+from xlreg import limits
+from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS
+from xlreg.table.grid import NUM, Kind
+from xlreg.xlsx.package import is_true, rich_text, unescaped
+from xlreg.xlsx.stored import Batch, Shared
+
+
+def read_general(source: BufferedIOBase, shared: Shared) -> Iterator[Batch]:
+    parser, table = _Parser(source, range(shared.stored_strings), data_only=True), array("d")  # type: ignore[arg-type]
+    for cell in _cells(parser):
+        if cell["value"] is not None or cell["formula"]:
+            table.extend((cell["row"] - 1, cell["column"] - 1, *_stored(cell, shared), cell["formula"]))
+            limits.check("A sheet has at least {} cells", len(table) // 5, limits.CELLS, "Copy the data to a new one.")
+    rows, columns, kinds, values, formulas = np.frombuffer(table).reshape(-1, 5).T
+    if len(rows) and not (0 <= rows.min() <= rows.max() < SHEET_ROWS and columns.max() < SHEET_COLUMNS):
+        raise ValueError("a cell lies outside the sheet")
+    _, order = np.unique(rows * SHEET_COLUMNS + columns, return_index=True)
+    hidden = [int(row) - 1 for row, attributes in parser.row_dimensions.items() if is_true(attributes.get("hidden"))]
+    arrays = rows.astype(np.int32), columns.astype(np.int16), kinds.astype(np.uint8), values, formulas > 0
+    yield Batch(*(array[order] for array in arrays), hidden)  # type: ignore[arg-type, call-arg]
+
+
+def read_formulas(source: BufferedIOBase, strings: int) -> dict[tuple[int, int], str]:
+    """Each formula's text, with shared formulas spelt out for every cell that has them."""
+    cells = (cell for cell in _cells(_Parser(source, range(strings))) if cell["formula"])  # type: ignore[arg-type]
+    return {(c["row"] - 1, c["column"] - 1): str(getattr(c["value"], "text", c["value"]))[1:] for c in cells}
+
+
+class _Parser(WorkSheetParser):
+    """Keeps what openpyxl leaves out: whether there is a formula, and text exactly as it was stored."""
+
+    def parse_cell(self, element: Element) -> dict[str, Any]:
+        cell_type, value, inline = element.get("t", "n"), element.find("{*}v"), element.find("{*}is")
+        if cell_type == "n" and value is not None and (value.text or "").strip().lower() in ("nan", "inf", "-inf"):
+            cell_type, value.text = "e", NUM.code
+        if cell_type == "b" and value is not None and value.text:
+            value.text = str(int(is_true(value.text.strip().lower())))
+        holds_text = cell_type not in ("n", "s", "b")
+        element.set("t", "str" if holds_text else cell_type)
+        cell: dict[str, Any] = dict(super().parse_cell(element))
+        if holds_text and cell["data_type"] != "f":
+            cell["value"] = (
+                rich_text(inline) if inline is not None else value if value is None else unescaped(value.text or "")
+            )
+        return cell | {"data_type": cell_type, "formula": element.find("{*}f") is not None}
+
+
+def _cells(parser: _Parser) -> Iterator[dict[str, Any]]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of features that openpyxl would drop if it saved the sheet
+        for _, cells in parser.parse():
+            yield from cells
+
+
+def _stored(cell: dict[str, Any], shared: Shared) -> tuple[Kind, float]:
+    value, cell_type = cell["value"], cell["data_type"]
+    if value is None or cell_type not in ("n", "s", "b"):
+        return shared.text_cell(cell_type, value)
+    if not math.isfinite(value):
+        return shared.text_cell("e", NUM.code)
+    number = Kind.DATE if cell["style_id"] in shared.date_styles else Kind.NUMBER
+    return {"n": number, "s": Kind.TEXT, "b": Kind.BOOLEAN}[cell_type], value
