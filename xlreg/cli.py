@@ -1,0 +1,150 @@
+"""The command line. Each tool's command is built from its declaration."""
+
+import inspect
+import shutil
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from xlreg import __version__, api, resources
+from xlreg.errors import InputError
+from xlreg.tools import all_tools, find_tool
+from xlreg.tools.declaration import Option, Tool
+from xlreg.words import listing, printable
+
+_IN_EXCEL = ("addin", "doctor")
+_WORTH_PROGRESS = 2_000_000  # bytes
+_RANGES = """\b
+A range is B1:B43, 'My data'!B1:D43, B:B, a defined name, Table1[Price],
+or the text of a header."""
+_TERMS = """\b
+A term is LN([Price]), [Price]^2, [Price]*[Ads], [Price]/[Avg Price],
+LAG([Demand],1), TREND() or SEASON(4)."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*(tool.name for tool in all_tools()), *self.commands, *_IN_EXCEL]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name in _IN_EXCEL:
+            command: click.Command = getattr(import_module("xlreg.excel.commands"), cmd_name)
+            return command
+        return self.commands.get(cmd_name) or tool_command(find_tool(cmd_name))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a half-written scratch file is removed
+        for stream in sys.stdout, sys.stderr:
+            getattr(stream, "reconfigure", dict)(errors="replace")  # a label may not exist in the console's code page
+        try:
+            return super().invoke(ctx)
+        except (InputError, MemoryError) as problem:
+            click.echo(f"Error: {printable(str(problem)) or 'There is not enough memory for these data.'}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__)
+def xlreg() -> None:
+    """Excel's Data Analysis tools, for workbooks and CSV files.
+
+    \b
+    xlreg example
+    xlreg regression homes.xlsx --y "Market Value" --x "Square Feet" -o report.xlsx
+    """
+
+
+def _file_options() -> list[click.Parameter]:
+    return [
+        click.Option(["-o", "--output"], metavar="OUT", help="Write the workbook, with the report, to this file."),
+        click.Option(["--force"], is_flag=True, help="Replace OUT if it exists."),
+        click.Option(["--in-place"], is_flag=True, help="Write to BOOK itself."),
+        click.Option(["--json"], is_flag=True, help="Print the result as JSON."),
+        click.Argument(["book"]),
+    ]
+
+
+def tool_command(tool: type[Tool]) -> click.Command:
+    def run(book: str, json: bool, **arguments: Any) -> None:
+        with _progress(book) as progress:
+            outcome = api.run(tool.name, book, progress=progress, **arguments)
+        _show([outcome], outcome if json else None)
+
+    sheet = click.Option(["--output-sheet"], metavar="NAME", help="The name of the report's sheet.")
+    kinds = {option.cells for option in tool.options()}
+    guides = [_RANGES] * bool(kinds - {None}) + [_TERMS] * ("term" in kinds)
+    return click.Command(
+        tool.name,
+        callback=run,
+        params=[*map(_parameter, tool.options()), sheet, *_file_options()],
+        help=f"{inspect.getdoc(tool)}\n\nWith neither -o nor --in-place, the report is printed and nothing is written.",
+        epilog="\n\n".join([*guides, f"\b\nExample:\nxlreg {tool.name} {tool.example_book} {tool.example}"]),
+    )
+
+
+@xlreg.command(params=_file_options())
+def refresh(book: str, json: bool, **arguments: Any) -> None:
+    """Make every report in a workbook again, from today's data."""
+    with _progress(book) as progress:
+        outcomes = api.refresh(book, progress=progress, **arguments)
+    _show(outcomes, outcomes if json else None)
+
+
+@xlreg.command()
+@click.argument("name", default="homes.xlsx", required=False)
+def example(name: str) -> None:
+    """Copy an example workbook to the current folder. NAME is homes.xlsx if not given."""
+    examples = {path.name: path for path in sorted(resources.folder("workbook_templates").glob("*.xls?"))}
+    if name not in examples:
+        raise InputError(f"There is no example {name}. There are {listing(examples)}.")
+    try:
+        with examples[name].open("rb") as original, Path(name).open("xb") as copy:
+            shutil.copyfileobj(original, copy)
+    except OSError as problem:
+        raise InputError(f"Cannot write {name} here: {problem.strerror}.") from None
+    click.echo(f"Wrote {name}.")
+
+
+def _parameter(option: Option) -> click.Option:
+    """Values arrive as text or None. The tool checks them, as it does for every other interface."""
+    if option.kind is bool:
+        negation = "" if option.default is False else f"/--no-{option.flag[2:]}"
+        return click.Option([option.flag + negation], is_flag=True, default=None, help=option.help)
+    kind = option.cells or "|".join(option.choices) or {int: "integer", float: "number"}.get(option.kind, "text")
+    remarks = ["required"] * option.required + ["repeatable"] * option.repeats
+    remarks += [f"default: {option.default}"] * (option.default not in (None, (), ""))
+    text = option.help + (f"  [{'; '.join(remarks)}]" if remarks else "")
+    return click.Option(
+        [option.flag], metavar=kind if option.choices else kind.upper(), multiple=option.repeats, help=text
+    )
+
+
+@contextmanager
+def _progress(book: str) -> Iterator[Callable[[str], None]]:
+    if not (sys.stderr.isatty() and Path(book).is_file() and Path(book).stat().st_size > _WORTH_PROGRESS):
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("Starting") as status:
+        yield lambda stage: status.update(Text(stage))
+
+
+def _show(outcomes: Sequence[api.Outcome], as_data: object) -> None:
+    if as_data is not None:
+        from xlreg.report.json import as_json
+
+        click.echo(as_json(as_data).encode())
+    for outcome in outcomes:
+        if as_data is None:
+            sheets = f"{'sheet' + 's' * (len(outcome.sheets) > 1)} {listing(outcome.sheets)}" if outcome.sheets else ""
+            click.echo(f"Wrote {sheets} in {outcome.output}." if outcome.output else outcome)
+        for note in outcome.notes:
+            click.echo(f"Note: {printable(note)}", err=True)

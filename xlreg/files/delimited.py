@@ -1,0 +1,142 @@
+"""Splits a CSV or TSV file into columns of text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import charset_normalizer
+
+from xlreg import limits
+from xlreg.errors import InputError
+from xlreg.files.fields import Stretches, typed_grid
+from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, as_sheet_name
+from xlreg.table.book import Book
+from xlreg.table.text import Conventions, is_numeric, is_wording
+from xlreg.words import counted
+
+# What spreadsheets save. Offered every encoding, a short file is often taken for a rare one.
+_ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "utf_32",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp932",
+    "gb18030",
+    "cp949",
+    "mac_roman",
+]
+_SEPARATORS = "\t;|, "  # a tie goes to the one that is rarer inside values
+_SAMPLE_ROWS, _BATCH_ROWS = 60, 2_000
+
+
+def read_delimited(path: Path, content: bytes, conventions: Conventions) -> Book:
+    limits.check(f"{path.name} has {{}} bytes", len(content), limits.TEXT_BYTES, "Split the data.")
+    text = str(charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best() or "\0").lstrip("\ufeff")
+    if "\0" in text or re.match(r"\s*(<(\?xml|!doctype|html|table)|%PDF)", text, re.I):
+        raise InputError(f"{path.name} is neither a workbook nor a text table. Open it in Excel and save it as .xlsx.")
+    if hint := re.match(r'"?sep=(.)"?.?(?:\r\n?|\n)', text):
+        separator, text = hint[1], text[hint.end() :]
+    else:
+        separator = _separator(text[:200_000])
+    columns, rows = _columns(path.name, text.rstrip("\x1a"), separator)
+    grid = typed_grid(columns, rows, conventions, comma_separated=separator == ",")
+    sheet = as_sheet_name(path.stem)
+    return Book(path.name, [sheet], sheet, lambda _: grid)
+
+
+def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    try:
+        return list(islice(filter(any, _reader(text, separator)), _SAMPLE_ROWS))
+    except csv.Error:
+        return []
+
+
+def _separator(text: str) -> str:
+    """The one that splits the most rows into the same number of fields."""
+    lines = [row[0] for row in _sample(text, "\0")]
+    if lines[1:] and not any(mark in lines[0] for mark in ",;\t|") and all(map(is_numeric, lines[1:])):
+        return "\0"  # one column, whose commas and spaces are inside its numbers
+
+    def agreement(separator: str) -> float:
+        widths = Counter(len(row) for row in _sample(text, separator) if len(row) > 1)
+        rows = max(widths.values(), default=0)
+        return rows if separator != " " else 0.5 * (rows == len(lines))
+
+    best = max(_SEPARATORS, key=agreement)
+    return best if agreement(best) else "\0"
+
+
+def _columns(name: str, text: str, separator: str) -> tuple[list[Stretches], int]:
+    columns: list[Stretches] = []
+    top = 0
+    for rows in _batches(name, text, separator):
+        width = max(map(len, rows))
+        limits.check(f"{name} has {{}} columns", width, SHEET_COLUMNS, "A sheet holds no more. Check its separator.")
+        limits.check(f"{name} has at least {{}} rows", top + len(rows), SHEET_ROWS, "A sheet holds no more.")
+        limits.check(f"{name} has at least {{}} cells", (top + len(rows)) * width, limits.CELLS, "Split the data.")
+        columns += [{} for _ in range(width - len(columns))]
+        for column, fields in zip(columns, zip_longest(*rows, fillvalue="")):
+            column[top] = "\0".join(fields)
+        top += len(rows)
+    return columns, top
+
+
+def _batches(name: str, text: str, separator: str) -> Iterator[list[list[str]]]:
+    """Rows, a few at first so that the headers do not spoil a batch of plain numbers."""
+    width, reader, size, top = (
+        _table_width(_sample(text[:200_000], separator)),
+        _reader(text, separator),
+        _SAMPLE_ROWS,
+        0,
+    )
+    try:
+        while rows := list(islice(reader, size)):
+            for number, row in enumerate(rows, top + 1) if max(map(len, rows)) > width else ():
+                if any(map(str.strip, row[width:])) and any(map(is_numeric, row)):
+                    raise InputError(
+                        f"Row {number} of {name} has {len(row)} values under {counted(width, 'header')}. "
+                        f'Put quotation marks around any value that holds a "{separator}".'
+                    )
+            if reader.line_num > top + len(rows):  # type: ignore[attr-defined]
+                _refuse_open_quote(name, rows, top, separator, width)
+            yield rows
+            size, top = _BATCH_ROWS, top + len(rows)
+    except csv.Error as problem:
+        raise InputError(
+            f"Cannot read {name} after row {top}: {problem}. Look for an unclosed quotation mark."
+        ) from None
+
+
+def _table_width(sample: list[list[str]]) -> int:
+    """The number of headers; without headers, the usual number of fields."""
+    first_data = next(
+        (at for at, row in enumerate(sample) if sum(map(is_numeric, row)) * 2 >= len(row) or not is_wording(row[-1])), 0
+    )
+    usual = Counter(map(len, sample)).most_common(1)[0][0] if sample else 1
+    headers = max(map(len, sample[:first_data]), default=0)
+    return headers if headers > 1 else usual
+
+
+def _refuse_open_quote(name: str, rows: list[list[str]], top: int, separator: str, width: int) -> None:
+    """A quotation mark that is never closed swallows the rows after it into one value."""
+    for number, row in enumerate(rows, top + 1):
+        for value in row:
+            lines = value.splitlines()[1:]
+            if lines and all(
+                line.count(separator) == width - 1 and any(map(is_numeric, line.split(separator))) for line in lines[:3]
+            ):
+                raise InputError(
+                    f"Row {number} of {name} opens a quotation mark that it does not close. Remove or close it."
+                )

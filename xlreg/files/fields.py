@@ -1,0 +1,101 @@
+"""Gives the fields of a text file the types they would have in a sheet: numbers, dates, errors and text.
+
+A field whose column leaves it two readings stays text, and is refused only if a tool reads it.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import orjson
+
+from xlreg.stats import Floats
+from xlreg.table.grid import Error, Grid, Kind, Kinds, encode
+from xlreg.table.numbers import readings
+from xlreg.table.text import Conventions, read_texts
+
+Stretches = dict[int, str]
+"""A column's fields, joined by NUL in stretches, by the row at which each starts. That keeps a large file small."""
+
+_NOT_IN_PLAIN_NUMBERS = {
+    "point": re.compile(r"[^-+0-9eE.\0]"),
+    "comma": re.compile(r"[^-+0-9eE,\0]"),
+    None: re.compile(r"[^-0-9\0]"),
+}
+_CODE = re.compile(r"\s*(0\d+|\d{16,})\s*")  # a postcode or an account number would lose digits as a number
+
+
+def typed_grid(columns: Sequence[Stretches], rows: int, conventions: Conventions, comma_separated: bool) -> Grid:
+    decimal = conventions.decimal or ("point" if comma_separated else _decimal_mark(columns))
+    kinds, values = np.zeros((len(columns), rows), np.uint8), np.full((len(columns), rows), np.nan)
+    strings: dict[str, int] = {}
+    for column, own_kinds, own_values in zip(columns, kinds, values):
+        _type_column(column, own_kinds, own_values, strings, replace(conventions, decimal=decimal))
+    filled = kinds.T != Kind.EMPTY
+    row_of, column_of = np.nonzero(filled)
+    return Grid(row_of.astype(np.int32), column_of.astype(np.int16), kinds.T[filled], values.T[filled], list(strings))
+
+
+def _decimal_mark(columns: Sequence[Stretches]) -> str | None:
+    """The mark that the file's first rows allow, if they allow only one."""
+    fields = (
+        field for column in columns for stretch in list(column.values())[:2] for field in stretch.split("\0", 200)[:200]
+    )
+    marks = {next(iter(found)) for field in fields if len(found := readings(field)) == 1}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _type_column(
+    column: Stretches, kinds: Kinds, values: Floats, strings: dict[str, int], conventions: Conventions
+) -> None:
+    plain = {
+        top: numbers
+        for top, stretch in column.items()
+        if (numbers := _plain_numbers(stretch, conventions.decimal)) is not None
+    }
+    others = {top: stretch.split("\0") for top, stretch in column.items() if top not in plain}
+    texts = list({field: None for fields in others.values() for field in fields if field.strip()})
+    if (
+        plain
+        and conventions.decimal
+        and any(conventions.decimal not in (readings(text) or [conventions.decimal]) for text in texts)
+    ):
+        # This column disproves the file's decimal mark, so its plain-looking numbers need a second look too.
+        _type_column(column, kinds, values, strings, replace(conventions, decimal=None))
+        return
+    for top, numbers in plain.items():
+        values[top : top + len(numbers)] = numbers
+    kinds[~np.isnan(values)] = Kind.NUMBER
+    reading = read_texts(texts, values[kinds == Kind.NUMBER], conventions)
+
+    def typed(text: str) -> tuple[Kind, float]:
+        if text in reading.dates:
+            return Kind.DATE, reading.dates[text]
+        if text in reading.numbers and not _CODE.fullmatch(text) and text.strip() != "-":
+            return Kind.BOOLEAN if text.strip().isalpha() else Kind.NUMBER, reading.numbers[text]
+        return encode(Error(text.strip()) if text.strip() in _ERRORS else text, strings)
+
+    positions = {text: position for position, text in enumerate(texts)}
+    table = np.array([*map(typed, texts), (Kind.EMPTY, math.nan)], float)
+    for top, fields in others.items():
+        kinds[top : top + len(fields)], values[top : top + len(fields)] = table[
+            [positions.get(field, -1) for field in fields]
+        ].T
+
+
+_ERRORS = {"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "#NULL!"}
+
+
+def _plain_numbers(stretch: str, decimal: str | None) -> Floats | None:
+    """A stretch of numbers and empty fields, read in one call. None if it holds anything else."""
+    if _NOT_IN_PLAIN_NUMBERS[decimal].search(stretch):
+        return None
+    items = "[" + stretch.replace(",", ".").replace("\0", ",") + ",]"
+    items = items.replace("[,", "[null,").replace(",,", ",null,").replace(",,", ",null,")
+    try:
+        numbers = np.array(orjson.loads(items[:-2] + "]"), float)
+    except orjson.JSONDecodeError:
+        return None
+    return None if (np.abs(numbers) >= 1e15).any() else numbers
