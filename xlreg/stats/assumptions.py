@@ -1,0 +1,86 @@
+"""Tests of what least squares assumes of the errors. A test that the data cannot support gives NaN."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from xlreg.stats import Floats
+from xlreg.stats.least_squares import Regression, least_squares
+
+_FEWEST_FOR_NORMALITY = 8
+
+# D'Agostino and Stephens' curves for the Anderson-Darling p-value: where each ends, and its coefficients.
+_LOWER_TAIL = (0.2, (-223.73, 101.14, -13.436)), (0.34, (-59.938, 42.796, -8.318))
+_UPPER_TAIL = (0.6, (-1.38, -4.279, 0.9177)), (13, (0.0186, -5.709, 1.2937))
+
+
+@dataclass(frozen=True)
+class Check:
+    statistic: float = np.nan
+    p_value: float = np.nan
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    straightness: Check = Check()
+    """Ramsey's RESET: the F of the squared fitted values, added to the model."""
+    constant_variance: Check = Check()
+    """Breusch-Pagan, in Koenker's form, which does not assume normal errors."""
+    normality: Check = Check()
+    """Anderson-Darling."""
+    independence: Check = Check()
+    """Breusch-Godfrey: the F of the previous residual. Unlike Durbin-Watson, it holds with a lagged y."""
+    durbin_watson: float = np.nan
+
+
+def check_assumptions(fit: Regression, in_time_order: bool) -> Assumptions:
+    # With one degree of freedom, the pattern of the residuals follows from x alone.
+    if fit.df_residual < 2 or not 0 < fit.standard_error < np.inf:
+        return Assumptions()
+    errors = fit.residuals / fit.standard_error
+    fitted = (fit.y - fit.y.mean() * fit.constant) / fit.standard_error - errors
+    return Assumptions(
+        _added(fit, errors, fitted**2) if fit.df_regression else Check(),
+        _breusch_pagan(fit, errors),
+        _anderson_darling(errors),
+        _added(fit, errors, np.append(0, errors[:-1])) if in_time_order else Check(),
+        float(np.square(np.diff(errors)).sum() / fit.df_residual) if in_time_order else np.nan,
+    )
+
+
+def normal_scores(count: int) -> Floats:
+    """Where each of so many sorted normal values is expected, by Blom's rule."""
+    return np.asarray(special.ndtri((np.arange(1, count + 1) - 0.375) / (count + 0.25)))
+
+
+def _added(fit: Regression, errors: Floats, extra: Floats) -> Check:
+    larger = least_squares(errors, [*fit.x, extra], [""] * (len(fit.x) + 1), fit.constant)
+    # With one set of categories alone, say, the extra column repeats the others but for its own rounding.
+    leftover = 1 / larger.whitening[-1, -1] if larger.kept else 0
+    if len(larger.terms) - 1 in larger.redundant or leftover < 1e-8 * np.linalg.norm(extra):
+        return Check()
+    return Check(np.inf, 0.0) if larger.exact_fit else Check(float(larger.t_stats[-1] ** 2), float(larger.p_values[-1]))
+
+
+def _breusch_pagan(fit: Regression, errors: Floats) -> Check:
+    spread = least_squares(errors**2, fit.x, [""] * len(fit.x))
+    if not spread.df_regression:
+        return Check()
+    statistic = fit.observations * spread.r_square if np.ptp(errors**2) > 1e-10 else 0.0
+    return Check(statistic, float(special.chdtrc(spread.df_regression, statistic)))
+
+
+def _anderson_darling(errors: Floats) -> Check:
+    count, spread = len(errors), errors.std(ddof=1)
+    if count < _FEWEST_FOR_NORMALITY or spread < 1e-10:
+        return Check()
+    z = np.sort(errors - errors.mean()) / spread
+    tails = special.log_ndtr(z) + special.log_ndtr(-z[::-1])
+    statistic = float(-count - np.arange(1, 2 * count, 2) @ tails / count)
+    adjusted = statistic * (1 + 0.75 / count + 2.25 / count**2)
+    for curve in *_LOWER_TAIL, *_UPPER_TAIL:
+        if adjusted < curve[0]:
+            tail = float(np.exp(np.polyval(curve[1], adjusted)))
+            return Check(statistic, tail if curve in _UPPER_TAIL else 1 - tail)
+    return Check(statistic, 0.0)

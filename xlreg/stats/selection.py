@@ -1,0 +1,131 @@
+"""Ways to choose predictors: backward, forward, stepwise and best subsets."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from xlreg.stats import Floats, Integers
+from xlreg.stats.least_squares import Regression
+from xlreg.stats.subsets import Groups, PartialTest, Subset
+
+Criterion = Literal["bic", "aic", "adjusted"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A model on the way to the chosen one. Predictors go by their position."""
+
+    members: tuple[int, ...]
+    r_square: float
+    adjusted_r_square: float
+    added: tuple[int, ...] = ()
+    dropped: int | None = None
+    test: PartialTest | None = None
+
+
+@dataclass(frozen=True)
+class Selection:
+    chosen: tuple[int, ...]
+    steps: Sequence[Step]
+    """From the first model on; for best subsets, the best model of each size."""
+
+
+class Search:
+    """Chooses among the predictors of a fit. `needs` gives, for each, those that must be in any model that it is in."""
+
+    def __init__(self, full: Regression, groups: Groups, needs: Sequence[frozenset[int]] = ()) -> None:
+        self._full, self._empty = full, Subset.empty(full, groups)
+        self._all = range(len(groups))
+        self._needs = needs or [frozenset()] * len(groups)
+
+    def everything(self) -> Selection:
+        return _ending([self._step(self._empty.plus(self._all))])
+
+    def backward(self, alpha: float) -> Selection:
+        steps = list(self.everything().steps)
+        while step := self._drop(steps[-1].members, alpha):
+            steps.append(step)
+        return _ending(steps)
+
+    def forward(self, alpha: float, reconsider: bool = False) -> Selection:
+        """With `reconsider` it is stepwise: a predictor leaves again once later ones have made it needless."""
+        steps = [self._step(self._empty)]
+        while step := (reconsider and self._drop(steps[-1].members, alpha)) or self._add(steps[-1].members, alpha):
+            if any(step.members == earlier.members for earlier in steps):
+                break
+            steps.append(step)
+        return _ending(steps)
+
+    def best(self, criterion: Criterion) -> Selection:
+        """Tries every subset that leaves a degree of freedom. Of equals, the smallest and then the leftmost wins."""
+        best = {0: (np.inf, 0)}
+        needs = [(1 << one, sum(1 << needed for needed in self._needs[one])) for one in self._all if self._needs[one]]
+        for bits, df, unexplained in self._empty.every_extension():
+            allowed = df > 0
+            for own, needed in needs:
+                allowed &= (bits & own == 0) | (bits & needed == needed)
+            bits = bits[allowed]
+            scores, sizes = self._score(criterion, unexplained[allowed], df[allowed]), np.bitwise_count(bits)
+            for size in np.flatnonzero(np.bincount(sizes)).tolist():
+                lowest = scores[sizes == size].min()
+                found = float(lowest), int(bits[(sizes == size) & (scores == lowest)].min())
+                best[size] = min(found, best.get(size, found))
+        sizes_found = sorted(best)
+        steps = [self._step(self._empty.plus(one for one in self._all if best[n][1] >> one & 1)) for n in sizes_found]
+        return Selection(steps[int(np.argmin([best[size][0] for size in sizes_found]))].members, steps)
+
+    def tests_inside(self, members: Sequence[int]) -> dict[int, PartialTest]:
+        """What each predictor of a model adds to the others."""
+        model = self._empty.plus(members)
+        return dict(zip(members, map(model.tested_against, self._empty.each_left_out(members))))
+
+    def tests_outside(self, members: Sequence[int]) -> dict[int, PartialTest]:
+        """What each other predictor would add to a model, together with those that it needs."""
+        model = self._empty.plus(members)
+        others = (one for one in self._all if one not in members)
+        return {one: model.plus({one, *self._needs[one]}).tested_against(model) for one in others}
+
+    def needed_by(self, members: Iterable[int]) -> frozenset[int]:
+        return frozenset().union(*(self._needs[one] for one in members))
+
+    def _drop(self, members: Sequence[int], alpha: float) -> Step | None:
+        needed = self.needed_by(members)
+        tests = {one: test for one, test in self.tests_inside(members).items() if one not in needed}
+        worst = max(tests, key=lambda one: (_weakness(tests[one]), one), default=None)
+        if worst is None or tests[worst].p_value <= alpha:
+            return None
+        return self._step(self._empty.plus(set(members) - {worst}), dropped=worst, test=tests[worst])
+
+    def _add(self, members: Sequence[int], alpha: float) -> Step | None:
+        tests = self.tests_outside(members)
+        best = min(tests, key=lambda one: _weakness(tests[one]), default=None)
+        if best is None or not tests[best].p_value <= alpha:
+            return None
+        added = (best, *sorted(self._needs[best].difference(members)))
+        return self._step(self._empty.plus([*members, *added]), added=added, test=tests[best])
+
+    def _step(
+        self, model: Subset, added: tuple[int, ...] = (), dropped: int | None = None, test: PartialTest | None = None
+    ) -> Step:
+        adjusted = 1 - model.unexplained * self._full.df_total / model.df_residual if model.df_residual else np.nan
+        return Step(tuple(sorted(model.members)), 1 - model.unexplained, adjusted, added, dropped, test)
+
+    def _score(self, criterion: Criterion, unexplained: Floats, df: Integers) -> Floats:
+        """Lower is better. It is rounded so that models which differ only in how they are written tie."""
+        rows, misfit = self._full.observations, np.log(np.maximum(unexplained, 1e-300))
+        per_coefficient = (np.log(rows) if criterion == "bic" else 2) / rows
+        penalty = -np.log(df) if criterion == "adjusted" else per_coefficient * (rows - df)
+        return np.asarray(np.round(misfit + penalty, 11))
+
+
+def _ending(steps: Sequence[Step]) -> Selection:
+    return Selection(steps[-1].members, steps)
+
+
+def _weakness(test: PartialTest) -> tuple[float, float]:
+    """Repeats are weakest, then what adds nothing to an exact fit. F parts p-values too small for a double."""
+    if np.isnan(test.p_value):
+        return 2.0 + (not test.df), 0.0
+    return float(f"{test.p_value:.9g}"), -float(f"{test.f:.9g}")

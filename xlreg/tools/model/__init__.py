@@ -1,0 +1,67 @@
+"""Build Model: look, screen, select, fit, check and verify in one run, then say what it all means."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from xlreg import limits
+from xlreg.report.report import Report, Sheet
+from xlreg.stats.selection import Criterion
+from xlreg.table.reader import Reader
+from xlreg.tools.declaration import option
+from xlreg.tools.linear import LinearTool, fit_notes, summary_output
+from xlreg.tools.model.checks import checks_sheet
+from xlreg.tools.model.choice import choose
+from xlreg.tools.model.holdout import hold_out
+from xlreg.tools.model.profile import profile_sheet
+from xlreg.tools.model.rows import rows_sheet
+from xlreg.tools.model.steps import selection_sheet
+from xlreg.tools.model.study import Study
+from xlreg.tools.model.verdict import judge, verdict_sheet
+
+MOST_COLUMNS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelTool(LinearTool):
+    """Choose the predictors, check the model, and say in plain words what it means."""
+
+    name = "model"
+    title = "Build Model"
+    example = '--y "Market Value" --x "Square Feet" --x "House Age"'
+    in_toolpak = False
+
+    select: Literal["backward", "forward", "stepwise", "best", "none"] = option(
+        "Selection", "How to choose among the predictors. best tries every subset.", "backward"
+    )
+    alpha: float = option("Alpha", "The p-value that a predictor needs to enter or stay.", 0.05, above=0, below=1)
+    criterion: Criterion = option("Best Subset By", "What picks the best subset. adjusted is adjusted R².", "bic")
+    holdout: float | None = option(
+        "Hold Out", "Rows kept back to test the model on: a share such as 0.2, or a number of rows.", None, above=0
+    )
+    seed: int | None = option("Random Seed", "Repeats the draw of held-out rows.", None, at_least=0)
+
+    def report(self, reader: Reader) -> Report:
+        everything = self.design(reader)
+        limits.check(
+            "The predictors make {} columns",
+            len(everything.terms),
+            MOST_COLUMNS,
+            "Use fewer predictors or categories, or fit them all with Regression.",
+        )
+        held = hold_out(everything, self.holdout, self.seed, reader)
+        design = replace(everything, used=everything.used & ~held)
+        study = Study(design, held, choose(design, self.select, self.alpha, self.criterion, reader), self.confidence)
+        reader.notes += [*fit_notes(study.fit), *study.notes]
+        verdict, labels = judge(study), [term.label for term in study.final.terms]
+        sheets = [
+            verdict_sheet(study, verdict),
+            profile_sheet(study),
+            selection_sheet(study),
+            Sheet("Final Model", summary_output(study.fit, labels, self.confidence)),
+            checks_sheet(study),
+            rows_sheet(study),
+        ]
+        return Report(sheets, {"verdict": verdict, **study.figures()})
+
+
+TOOLS = [ModelTool]

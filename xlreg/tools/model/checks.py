@@ -1,0 +1,141 @@
+"""The Checks sheet: unusual rows, the assumptions, robust errors, and how far predictions miss."""
+
+from dataclasses import astuple
+
+from xlreg.report.block import Block, Cell, Value
+from xlreg.report.report import Sheet
+from xlreg.report.style import PLAIN, readable
+from xlreg.tools.model import charts
+from xlreg.tools.model.pages import (
+    COUNT,
+    LEFT,
+    P_VALUE,
+    REMARK,
+    SHARE,
+    THREE_PLACES,
+    TWO_PLACES,
+    in_pairs,
+    page,
+    section,
+    table,
+    units,
+)
+from xlreg.tools.model.study import Study
+from xlreg.tools.model.unusual import LARGE_RESIDUAL, TIMES_AVERAGE_LEVERAGE
+from xlreg.words import counted
+
+MOST_UNUSUAL = 15
+
+
+def checks_sheet(study: Study) -> Sheet:
+    block = page("Checks on the final model", "A residual is the actual value less the predicted one.")
+    if study.fit.standard_error > 0:
+        _unusual(block, study)
+        _assumptions(block, study)
+        _robust(block, study)
+    else:
+        block.paragraph("The fit is exact, so there are no residuals to check.")
+    _accuracy(block, study)
+    return Sheet("Checks", block, gridlines=False)
+
+
+def _unusual(block: Block, study: Study) -> None:
+    fit, rows, order = study.fit, study.influence, study.unusual.order
+    some = f" These are the {MOST_UNUSUAL} most notable of {len(order):,}." * (len(order) > MOST_UNUSUAL)
+    section(
+        block,
+        "Unusual rows",
+        f"A studentized residual beyond ±{LARGE_RESIDUAL} is large, though about 1 row in 20 has one by chance; an "
+        f"outlier is too far out for chance. Leverage above {TIMES_AVERAGE_LEVERAGE} times the average marks unusual "
+        f"x values. A Cook's distance above 4 / rows marks a row that moves the fit.{some}",
+    )
+    if not len(order):
+        return block.paragraph("There are none.")
+
+    def described(row: int) -> list[Value]:
+        position = int(study.positions[row])
+        figures = fit.y, fit.predicted, rows.studentized, rows.leverage, rows.cooks_distance
+        reasons = "  " + ", ".join(study.unusual.reasons(row))
+        return [study.address(position), position + 1, *(values[row] for values in figures), reasons]
+
+    y = units(study.design.y, fit.y)
+    columns = [
+        *(("Cell", LEFT), ("Observation", COUNT), ("Actual", y), ("Predicted", y), ("Studentized", TWO_PLACES)),
+        *(("Leverage", THREE_PLACES), ("Cook's D", THREE_PLACES), ("  Why", REMARK)),
+    ]
+    return table(block, columns, map(described, order[:MOST_UNUSUAL]))
+
+
+def _assumptions(block: Block, study: Study) -> None:
+    found = study.assumptions
+    tests = {
+        "Shape": (found.straightness, "Ramsey's RESET, F"),
+        "Even spread": (found.constant_variance, "Breusch-Pagan (Koenker), chi-square"),
+        "Normality": (found.normality, "Anderson-Darling, A²"),
+    }
+    rows: list[list[Value]] = [[name, *astuple(check), f"  {test}"] for name, (check, test) in tests.items()]
+    if study.design.periods:
+        rows.append(["Independence", *astuple(found.independence), "  Breusch-Godfrey at lag 1, F"])
+        rows.append(["Durbin-Watson", found.durbin_watson, None, "  Near 2 if the residuals are independent"])
+    section(
+        block,
+        "Assumptions",
+        "A small p-value casts doubt on the assumption. With many rows even a slight departure gives one, so go by "
+        "the charts too: residuals should form an even band, and follow the line in the Q-Q plot.",
+    )
+    table(block, [("Assumption", LEFT), ("Statistic", THREE_PLACES), ("p-value", P_VALUE), ("  Test", REMARK)], rows)
+    block.blank()
+    in_pairs(block, charts.residual_charts(study))
+
+
+def _robust(block: Block, study: Study) -> None:
+    fit, robust = study.fit, study.robust
+    inflation = {
+        study.terms_of(member, study.choice.members)[0]: factor
+        for member, factor in zip(study.choice.members, study.inflation)
+    }
+
+    def row(term: int) -> list[Value | Cell]:
+        usual, hc3 = (
+            Cell(errors[term], readable(fit.standard_errors[term]))
+            for errors in (fit.standard_errors, robust.standard_errors)
+        )
+        coefficient = Cell(fit.coefficients[term], readable(fit.coefficients[term]))
+        return [
+            fit.terms[term],
+            coefficient,
+            usual,
+            hc3,
+            fit.p_values[term],
+            robust.p_values[term],
+            inflation.get(term),
+        ]
+
+    if fit.kept:
+        section(
+            block, "Robust standard errors", "Robust (HC3) errors hold even if the spread of the residuals is uneven."
+        )
+        columns = [
+            ("Coefficient", PLAIN),
+            ("Usual error", PLAIN),
+            ("Robust error", PLAIN),
+            ("Usual p", P_VALUE),
+            ("Robust p", P_VALUE),
+        ]
+        table(block, [("Term", LEFT), *columns, ("VIF", TWO_PLACES)], map(row, fit.kept))
+
+
+def _accuracy(block: Block, study: Study) -> None:
+    trial, found = study.trial, {"Fitted rows": study.fitted_misses, "Each from the others": study.left_out_misses}
+    help = "The typical miss is the root mean square. Bias is the mean of actual less predicted."
+    if trial:
+        found |= {"Held-out rows": trial.model, "  by the average": trial.average}
+        found |= {"  by the period before": trial.previous} if trial.previous else {}
+        help += " Neither selection nor the fit saw the held-out rows, which are predicted from their actual x values."
+    section(block, "How far predictions miss", help)
+    y = readable(study.fit.standard_error if study.fit.standard_error > 0 else study.fit.y)
+    columns = [("Rows", COUNT), ("Typical miss", y), ("Mean miss", y), ("Mean % miss", SHARE), ("Bias", y)]
+    table(block, [("Predicted", LEFT), *columns], ([name, *astuple(misses)] for name, misses in found.items()))
+    if trial and trial.model.rows and study.fit.standard_error > 0:
+        inside = f"{trial.covered:,} of {counted(trial.model.rows, 'held-out value')}"
+        block.paragraph(f"{inside} fell inside the {study.confidence:g}% prediction interval.")
