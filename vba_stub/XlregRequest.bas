@@ -1,0 +1,93 @@
+Attribute VB_Name = "XlregRequest"
+Option Explicit
+Option Private Module
+
+' Sends a request to xlreg/excel/ribbon.py, and acts on the answer: at once on Windows, later on a Mac.
+
+Private pendingAction As String
+Private pendingFields As Collection
+
+' The action is a tool's name, "refresh" or "self-test". The fields are names and values by turns.
+Public Sub Submit(ByVal action As String, ByVal fields As Collection)
+    Dim request() As Variant, index As Long
+    pendingAction = action
+    Set pendingFields = fields
+    ReDim request(0 To fields.Count + 3)
+    request(0) = ThisWorkbook.Name
+    request(1) = ActiveWorkbook.Name
+    request(2) = action
+    request(3) = Application.International(xlDecimalSeparator)
+    For index = 1 To fields.Count
+        request(index + 3) = fields(index)
+    Next
+    Application.StatusBar = "xlreg is working..."
+    Send request
+End Sub
+
+Public Sub AddField(ByVal fields As Collection, ByVal key As String, ByVal entry As String)
+    fields.Add key
+    fields.Add entry
+End Sub
+
+Public Sub XlregReceive(ByVal outcome As String, ByVal message As String)
+    Application.StatusBar = False
+    If pendingAction = "self-test" Then
+        FinishSelfTest message
+    ElseIf outcome = "done" Then
+        If message <> "" Then Tell message, vbInformation
+    ElseIf outcome = "ask" Then
+        If Agrees(message) Then
+            AddField pendingFields, "output_overwrite", "yes"
+            Submit pendingAction, pendingFields
+        Else
+            ReopenDialog
+        End If
+    Else
+        Tell message
+        If outcome = "refused" Then ReopenDialog
+    End If
+End Sub
+
+Private Sub ReopenDialog()
+    If pendingAction <> "refresh" Then OpenTool pendingAction
+End Sub
+
+#If Mac Then
+
+Private Sub Send(ByVal request As Variant)
+    On Error GoTo Failed
+    StartPython request
+    Exit Sub
+Failed:
+    XlregReceive "failed", Err.Description
+End Sub
+
+#Else
+
+' Python restores the settings that it changes. They are restored here too, in case it dies first.
+Private Sub Send(ByVal request As Variant)
+    Dim reply As Variant, outcome As String, message As String
+    Dim calculation As Long, events As Boolean, alerts As Boolean, updating As Boolean
+    calculation = Application.Calculation
+    events = Application.EnableEvents
+    alerts = Application.DisplayAlerts
+    updating = Application.ScreenUpdating
+    On Error Resume Next
+    Application.DisplayAlerts = False ' or a long run brings up "Excel is waiting for another application"
+    reply = CallPython("xlreg.excel.ribbon", "press", Array(ActiveWorkbook, request))
+    If Err.Number = 0 Then
+        message = reply(0, 0)
+        outcome = reply(1, 0)
+    Else
+        message = Err.Description
+        outcome = "failed"
+    End If
+    If Application.Calculation <> calculation Then Application.Calculation = calculation
+    Application.EnableEvents = events
+    Application.DisplayAlerts = alerts
+    Application.ScreenUpdating = updating
+    On Error GoTo 0
+    XlregReceive outcome, message
+End Sub
+
+#End If

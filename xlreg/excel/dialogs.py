@@ -1,0 +1,217 @@
+"""Lays out a tool's dialog from its declaration. vba_stub/XlregDialog.bas explains the controls' names."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from xlreg.table.column import label_text
+from xlreg.tools.declaration import Option, Tool
+
+AUTOMATIC = "automatic"
+"""The choice that leaves an option unset."""
+
+# In points.
+_MARGIN, _GAP, _LINE, _BOX, _BUTTON = 12, 4, 12, 18, 66
+_LABEL, _FIELD, _PICK = 112, 176, 22
+_COLUMN = _LABEL + _FIELD + _GAP + _PICK
+_LETTER = 4.4
+_TALLEST = 400  # a taller dialog would not fit a small laptop's screen
+
+# MSForms stores these properties of a text box as bits: MultiLine and EnterKeyBehavior are set, WordWrap is not.
+_SEVERAL_LINES = {"VariousPropertyBits": 0xAC10481B, "ScrollBars": 2}
+_TICK_BOXES = {"ListStyle": 1, "MultiSelect": 1}
+_LIST_ONLY = {"DisplayStyle": 7}
+_NO_COMPLETION = {"MatchEntry": 2}
+_HEADING_COLOR = 0x7A4A1F
+
+
+@dataclass(frozen=True)
+class Control:
+    kind: str
+    name: str
+    frame: tuple[float, float, float, float]
+    """Left, top, width and height."""
+    properties: dict[str, Any]
+
+
+@dataclass
+class Dialog:
+    """A form, filled from the top down."""
+
+    name: str
+    caption: str
+    controls: list[Control] = field(default_factory=list)
+    setup: list[str] = field(default_factory=list)
+    """Statements to run when the form loads."""
+    procedures: list[str] = field(default_factory=list)
+    left: float = _MARGIN
+    top: float = _MARGIN
+
+    @property
+    def size(self) -> tuple[float, float]:
+        frames = [control.frame for control in self.controls]
+        return max(x + width for x, _, width, _ in frames) + _MARGIN, max(y + high for _, y, _, high in frames) + _MARGIN
+
+    @property
+    def code(self) -> str:
+        return "\n".join([_sub("UserForm_Initialize()", *self.setup), *self.procedures])
+
+    def add(self, kind: str, name: str, x: float, width: float, height: float = _BOX, **properties: Any) -> None:
+        self.controls.append(Control(kind, name, (self.left + x, self.top, width, height), properties))
+
+    def text(self, words: str, width: float, **properties: Any) -> float:
+        """A label, and its height."""
+        height = _LINE * len(textwrap.wrap(words, int(width / _LETTER)))
+        frame = self.left, self.top + 3, width, height
+        self.controls.append(Control("Label", f"label_{len(self.controls)}", frame, {"Caption": words, **properties}))
+        return height + 3
+
+    def on(self, event: str, *statements: str) -> None:
+        self.procedures.append(_sub(event, *statements))
+
+    def close(self) -> None:
+        """OK and Cancel, at the bottom right."""
+        width, height = self.size
+        self.left, self.top = width - _MARGIN, height
+        self.add("CommandButton", "button_ok", -2 * _BUTTON - 2 * _GAP, _BUTTON, 22, Caption="OK")
+        self.add("CommandButton", "button_cancel", -_BUTTON, _BUTTON, 22, Caption="Cancel")
+        self.setup += ["button_ok.Default = True", "button_cancel.Cancel = True"]
+
+
+def tool_list(tools: Sequence[type[Tool]]) -> Dialog:
+    dialog = Dialog("XlregToolList", "Data Analysis")
+    dialog.top += dialog.text("Analysis Tools", _COLUMN, ForeColor=_HEADING_COLOR) + _GAP
+    dialog.add("ListBox", "tools", 0, _COLUMN, 210)
+    dialog.setup += [f"tools.AddItem {literal(tool.title)}" for tool in tools]
+    dialog.on("tools_DblClick(ByVal Cancel As MSForms.ReturnBoolean)", 'Finish "ok"')
+    dialog.close()
+    return dialog
+
+
+def tool_dialog(tool: type[Tool]) -> Dialog:
+    """In one column if that fits the screen, else in the two that come out most even."""
+    single = _tool_dialog(tool, None)
+    if single.size[1] <= _TALLEST:
+        return single
+    return min((_tool_dialog(tool, split) for split in range(1, len(tool.options()) + 1)), key=lambda one: one.size[1])
+
+
+def literal(text: str) -> str:
+    """Text as a VBA expression. A module is stored in one code page, so anything past ASCII is spelt as a number."""
+    escaped = text.replace('"', '""').encode("utf-16-le")
+    units = (int.from_bytes(escaped[at : at + 2], "little") for at in range(0, len(escaped), 2))
+    return '"' + "".join(chr(unit) if 32 <= unit < 127 else f'" & ChrW({unit}) & "' for unit in units) + '"'
+
+
+def summary(tool: type[Tool]) -> str:
+    return " ".join((inspect.getdoc(tool) or "").partition("\n\n")[0].split())
+
+
+def _tool_dialog(tool: type[Tool], split: int | None) -> Dialog:
+    dialog = Dialog("Xlreg" + re.sub(r"\W", "", tool.name.title()) + "Form", tool.title)
+    width = _COLUMN if split is None else 2 * (_COLUMN + _MARGIN)
+    dialog.top += dialog.text(summary(tool), width) + _GAP
+    options, top = [option for option in tool.options() if option.in_dialog], dialog.top
+    last_heading, beside = "", False
+    for number, option in enumerate([*options, None]):
+        heading = "Output" if option is None else "Input" if option.cells or option.name == "labels" else "Options"
+        if number == split:
+            dialog.left, dialog.top, beside = 3 * _MARGIN + _COLUMN, top, False
+        if heading != last_heading:
+            dialog.top += dialog.text(last_heading := heading, _COLUMN, ForeColor=_HEADING_COLOR) + _GAP
+        if option is None:
+            _output(dialog)
+        else:
+            beside = _field(dialog, option, beside)
+    dialog.close()
+    boxes = [_box(option) for option in options if option.cells == "term" or (option.cells and option.required)]
+    dialog.procedures.append(f'Public Function Prefilled() As String\n    Prefilled = "{" ".join(boxes)}"\nEnd Function\n')
+    return dialog
+
+
+def _box(option: Option) -> str:
+    """The name of the control that holds an option's value."""
+    if option.cells:
+        return f"{option.cells}{'s' * (option.repeats and option.cells == 'term')}_{option.name}"
+    if option.kind is bool and option.default is not None:
+        return f"flag_{option.name}"
+    return f"{'choice' if option.kind is bool or (option.choices and not option.repeats) else 'entry'}_{option.name}"
+
+
+def _field(dialog: Dialog, option: Option, beside: bool) -> bool:
+    """Add an option's controls. Check boxes go two to a row: `beside`, and the result, say that there is room."""
+    name = _box(option)
+    dialog.setup.append(f"{name}.ControlTipText = {literal(option.help + ' One to a line.' * option.repeats)}")
+    if name.startswith("flag"):
+        is_short = len(option.label) * _LETTER < _COLUMN / 2 - _BOX
+        beside &= is_short
+        dialog.top -= _BOX * beside
+        width = _COLUMN / 2 if is_short else _COLUMN
+        dialog.add("CheckBox", name, width * beside, width, Caption=option.label, Value="1" if option.default else "0")
+        dialog.top += _BOX
+        return is_short and not beside
+    below = dialog.top + dialog.text(option.label + ":", _LABEL - _GAP)
+    add: Callable[[Dialog, Option, str], None] = _choice if name.startswith("choice") else _entry
+    add(dialog, option, name)
+    dialog.top = max(below, dialog.top) + _GAP
+    return False
+
+
+def _choice(dialog: Dialog, option: Option, name: str) -> None:
+    choices = [AUTOMATIC] * (option.default is None and not option.required) + list(option.choices or ("yes", "no"))
+    dialog.add("ComboBox", name, _LABEL, _FIELD, **_LIST_ONLY)
+    dialog.setup += [f"{name}.AddItem {literal(choice)}" for choice in choices]
+    dialog.setup.append(f"{name}.ListIndex = {choices.index(str(option.default)) if option.default else 0}")
+    dialog.top += _BOX
+
+
+def _entry(dialog: Dialog, option: Option, name: str) -> None:
+    defaults: Any = option.default if option.repeats else [option.default]
+    shown = "\r\n".join(label_text(value) for value in defaults or () if value is not None)
+    height = _BOX + 2 * _LINE * option.repeats
+    properties = (_SEVERAL_LINES if option.repeats else {}) | ({"Value": shown} if shown else {})
+    if name.startswith("term_"):
+        dialog.add("ComboBox", name, _LABEL, _FIELD, **_NO_COMPLETION, **properties)
+    else:
+        dialog.add("TextBox", name, _LABEL, _FIELD, height, **properties)
+    if option.cells:
+        _picker(dialog, option.name, name)
+    dialog.top += height
+    if name.startswith("terms_"):
+        ticks = f"ticks_{option.name}"
+        dialog.top += _GAP
+        dialog.text("or tick by name:", _LABEL - _GAP)
+        dialog.add("ListBox", ticks, _LABEL, _FIELD, height := 5 * _LINE + _GAP, **_TICK_BOXES)
+        dialog.on(f"{ticks}_Change()", f"TicksChanged {ticks}, {name}")
+        dialog.on(f"{name}_Change()", f"TermsChanged {ticks}, {name}")
+        dialog.top += height
+
+
+def _picker(dialog: Dialog, option: str, box: str) -> None:
+    dialog.add("CommandButton", f"pick_{option}", _COLUMN - _PICK, _PICK, Caption="...")
+    dialog.setup.append(f'pick_{option}.ControlTipText = "Select the cells on the sheet."')
+    dialog.on(f"pick_{option}_Click()", f'Finish "{box}"')
+
+
+def _output(dialog: Dialog) -> None:
+    for where, caption, box in (
+        ("range", "Output Range:", "range_output_corner"),
+        ("sheet", "New Worksheet:", "entry_output_name"),
+        ("book", "New Workbook", None),
+    ):
+        flag = f"flag_output_{where}"
+        dialog.add("OptionButton", flag, 0, _LABEL - _GAP, Caption=caption, Value="1" if where == "sheet" else "0")
+        if box:
+            dialog.add("TextBox", box, _LABEL, _FIELD)
+        if where == "range":
+            _picker(dialog, "output_corner", "range_output_corner")
+            dialog.on(f"{box}_Change()", f"If Me.Visible Then {flag}.Value = True")
+        dialog.top += _BOX + _GAP
+    dialog.setup.append('entry_output_name.ControlTipText = "The new sheet\'s name, if you want to choose it."')
+
+
+def _sub(signature: str, *statements: str) -> str:
+    return "\n".join([f"Private Sub {signature}", *(f"    {statement}" for statement in statements), "End Sub\n"])
