@@ -4,12 +4,14 @@ Option Private Module
 
 ' Sends a request to xlreg/excel/ribbon.py, and acts on the answer: at once on Windows, later on a Mac.
 
+Private pendingBook As Workbook
 Private pendingAction As String
 Private pendingFields As Collection
 
 ' The action is a tool's name, "refresh" or "self-test". The fields are names and values by turns.
 Public Sub Submit(ByVal action As String, ByVal fields As Collection)
     Dim request() As Variant, index As Long
+    Set pendingBook = ActiveWorkbook
     pendingAction = action
     Set pendingFields = fields
     ReDim request(0 To fields.Count + 3)
@@ -31,6 +33,7 @@ End Sub
 
 Public Sub XlregReceive(ByVal outcome As String, ByVal message As String)
     Application.StatusBar = False
+    If outcome <> "done" Then pendingBook.Activate ' on a Mac, the user may have gone to another meanwhile
     If pendingAction = "self-test" Then
         FinishSelfTest message
     ElseIf outcome = "done" Then

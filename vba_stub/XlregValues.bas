@@ -25,19 +25,19 @@ Unreachable:
     Answer = CVErr(xlErrNA)
 End Function
 
-' For each area: its sheet, place and size, then its values twice. Value2 keeps every digit of currency
+' For each area: its workbook, sheet, place and size, then its values twice. Value2 keeps every digit of currency
 ' and dates, and Value tells which of the first cells are dates.
 Public Function Packed(data As Variant) As Variant
     Dim areas() As Variant, area As Range, filled As Range, index As Long
     If TypeName(data) <> "Range" Then
-        Packed = Array(Array("", 1, 1, 0, 0, Plain(data), Empty))
+        Packed = Array(Array("", "", 1, 1, 0, 0, Plain(data), Empty))
         Exit Function
     End If
     ReDim areas(0 To data.Areas.Count - 1)
     For Each area In data.Areas
         Set filled = WithoutUnusedCells(area)
-        areas(index) = Array(area.Worksheet.Name, area.Row, area.Column, area.Rows.Count, area.Columns.Count, _
-            filled.Value2, TypedTop(filled))
+        areas(index) = Array(area.Worksheet.Parent.Name, area.Worksheet.Name, area.Row, area.Column, _
+            area.Rows.Count, area.Columns.Count, filled.Value2, TypedTop(filled))
         index = index + 1
     Next
     Packed = areas

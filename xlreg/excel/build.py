@@ -1,4 +1,4 @@
-"""Builds the add-in, or a workbook that carries the same code, from the text in vba_stub/ and the tools' declarations."""
+"""Builds the add-in, or a workbook with the same code, from the text in vba_stub/ and the tools' declarations."""
 
 import io
 import re
@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from pyopenvba import ExcelFile
+from pyopenvba import ExcelFile  # type: ignore[import-untyped]
 
 from xlreg import resources
 from xlreg.excel.dialogs import Dialog, literal, summary, tool_dialog, tool_list
@@ -70,7 +70,9 @@ def _finished(file: ExcelFile, path: Path, tab: str) -> bytes:
     parts[RIBBON] = _ribbon(tab).encode()
     parts["_rels/.rels"] = parts["_rels/.rels"].replace(b"</Rel", _RIBBON_RELATIONSHIP.encode() + b"</Rel")
     # The blank that pyopenvba starts from names its own author.
-    parts["docProps/core.xml"] = re.sub(rb"(<dc:creator|<cp:lastModifiedBy)>[^<]*", rb"\1>xlreg", parts["docProps/core.xml"])
+    parts["docProps/core.xml"] = re.sub(
+        rb"(<dc:creator|<cp:lastModifiedBy)>[^<]*", rb"\1>xlreg", parts["docProps/core.xml"]
+    )
     return _package(parts)
 
 

@@ -53,7 +53,9 @@ class Dialog:
     @property
     def size(self) -> tuple[float, float]:
         frames = [control.frame for control in self.controls]
-        return max(x + width for x, _, width, _ in frames) + _MARGIN, max(y + high for _, y, _, high in frames) + _MARGIN
+        return max(x + width for x, _, width, _ in frames) + _MARGIN, max(
+            y + high for _, y, _, high in frames
+        ) + _MARGIN
 
     @property
     def code(self) -> str:
@@ -128,7 +130,9 @@ def _tool_dialog(tool: type[Tool], split: int | None) -> Dialog:
             beside = _field(dialog, option, beside)
     dialog.close()
     boxes = [_box(option) for option in options if option.cells == "term" or (option.cells and option.required)]
-    dialog.procedures.append(f'Public Function Prefilled() As String\n    Prefilled = "{" ".join(boxes)}"\nEnd Function\n')
+    dialog.procedures.append(
+        f'Public Function Prefilled() As String\n    Prefilled = "{" ".join(boxes)}"\nEnd Function\n'
+    )
     return dialog
 
 
@@ -174,7 +178,7 @@ def _entry(dialog: Dialog, option: Option, name: str) -> None:
     height = _BOX + 2 * _LINE * option.repeats
     properties = (_SEVERAL_LINES if option.repeats else {}) | ({"Value": shown} if shown else {})
     if name.startswith("term_"):
-        dialog.add("ComboBox", name, _LABEL, _FIELD, **_NO_COMPLETION, **properties)
+        dialog.add("ComboBox", name, _LABEL, _FIELD, height, **_NO_COMPLETION, **properties)
     else:
         dialog.add("TextBox", name, _LABEL, _FIELD, height, **properties)
     if option.cells:

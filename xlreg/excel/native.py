@@ -1,0 +1,148 @@
+"""The few things that xlwings has no portable call for, said once through COM and once through Apple events."""
+
+import sys
+from typing import Any
+
+from xlreg.excel.cells import ERROR_NUMBERS, Rows, as_rows
+from xlreg.table.grid import Error
+
+_XL_LOW, _XL_NONE, _MSO_DASH = -4134, -4142, 4
+
+
+class Windows:
+    def tab_names(self, book: Any) -> list[str]:
+        """Chart sheets included."""
+        return [sheet.Name for sheet in book.api.Sheets]
+
+    def is_locked(self, book: Any) -> bool:
+        return bool(book.api.ProtectStructure)
+
+    def is_protected(self, sheet: Any) -> bool:
+        return bool(sheet.api.ProtectContents)
+
+    def date1904(self, book: Any) -> bool:
+        return bool(book.api.Date1904)
+
+    def use_date1904(self, book: Any) -> None:
+        book.api.Date1904 = True
+
+    def value2(self, cells: Any) -> Rows:
+        return as_rows(cells.api.Value2)
+
+    def evaluate(self, sheet: Any, formula: str) -> Any:
+        """`@` marks where a reference to the sheet starts."""
+        return sheet.api.Evaluate(formula.replace("@", ""))
+
+    def calculate(self, sheet: Any) -> None:
+        sheet.api.Calculate()
+
+    def hide(self, name: Any) -> None:
+        name.api.Visible = False
+
+    def clear_series(self, chart: Any) -> None:
+        for _ in range(len(chart.series)):
+            chart.api[1].SeriesCollection(1).Delete()
+
+    def add_series(self, chart: Any, x: Any, y: Any) -> None:
+        series = chart.api[1].SeriesCollection().NewSeries()
+        series.Values, series.XValues = y.api, x.api
+
+    def finish_line(self, series: Any, weight: float, dashed: bool) -> None:
+        series.api.Smooth = False
+        series.api.Format.Line.Weight = weight
+        if dashed:
+            series.api.Format.Line.DashStyle = _MSO_DASH
+
+    def hide_line(self, series: Any) -> None:
+        series.api.Border.LineStyle = _XL_NONE
+
+    def finish_axis(self, axis: Any, gridlines: int | None, labels_low: bool) -> None:
+        drawn = axis.api
+        drawn.HasMajorGridlines = gridlines is not None
+        if gridlines is not None:
+            drawn.MajorGridlines.Border.Color = gridlines
+        if labels_low:
+            drawn.TickLabelPosition = _XL_LOW
+
+    def finish_chart(self, chart: Any, column_gap: int | None) -> None:
+        chart.api[1].PlotVisibleOnly = False
+        group = chart.api[1].ChartGroups(1)
+        group.VaryByCategories = False
+        if column_gap is not None:
+            group.GapWidth = column_gap
+
+
+class Mac(Windows):
+    def __init__(self, terms: Any) -> None:
+        self._terms = terms
+
+    def tab_names(self, book: Any) -> list[str]:
+        return list(book.api.sheets.name.get())
+
+    def is_locked(self, book: Any) -> bool:
+        return bool(book.api.protect_structure.get())
+
+    def is_protected(self, sheet: Any) -> bool:
+        return bool(sheet.api.protect_contents.get())
+
+    def date1904(self, book: Any) -> bool:
+        return bool(book.api.date_1904.get())
+
+    def use_date1904(self, book: Any) -> None:
+        book.api.date_1904.set(True)
+
+    def value2(self, cells: Any) -> Rows:
+        """An error arrives as a missing value, and only the cell's text says which it is."""
+        values = as_rows(cells.api.value2.get())
+        if not any(self._terms.missing_value in row for row in values):
+            return values
+        return [
+            [
+                (Error(text) if text in ERROR_NUMBERS else None) if value == self._terms.missing_value else value
+                for value, text in zip(*rows)
+            ]
+            for rows in zip(values, as_rows(cells.api.string_value.get()))
+        ]
+
+    def evaluate(self, sheet: Any, formula: str) -> Any:
+        place = f"[{sheet.book.name}]{sheet.name}".replace("'", "''")
+        return sheet.book.app.api.evaluate(name=formula.replace("@", f"'{place}'!"))
+
+    def calculate(self, sheet: Any) -> None:
+        sheet.api.calculate()
+
+    def hide(self, name: Any) -> None:
+        name.api.visible.set(False)
+
+    def clear_series(self, chart: Any) -> None:
+        for _ in range(len(chart.series)):
+            chart.api[1].series_collection[1].delete()
+
+    def add_series(self, chart: Any, x: Any, y: Any) -> None:
+        terms, drawn = self._terms, chart.api[1]
+        drawn.make(new=terms.series, at=drawn.end, with_properties={terms.series_values: y.api, terms.xvalues: x.api})
+
+    def finish_line(self, series: Any, weight: float, dashed: bool) -> None:
+        series.api.smooth.set(False)
+        if dashed:
+            series.api.border.line_style.set(self._terms.dash)
+
+    def hide_line(self, series: Any) -> None:
+        series.api.border.line_style.set(self._terms.line_style_none)
+
+    def finish_axis(self, axis: Any, gridlines: int | None, labels_low: bool) -> None:
+        axis.api.has_major_gridlines.set(gridlines is not None)
+        if labels_low:
+            axis.api.tick_label_position.set(self._terms.tick_label_position_low)
+
+    def finish_chart(self, chart: Any, column_gap: int | None) -> None:
+        chart.api[1].plot_visible_only.set(False)
+        if column_gap is not None:
+            chart.api[1].chart_groups[1].gap_width.set(column_gap)
+
+
+native = Windows()
+if sys.platform == "darwin":
+    from appscript import k
+
+    native = Mac(k)

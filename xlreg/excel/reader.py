@@ -1,0 +1,119 @@
+"""An open workbook as the tools see it. A sheet is read only if a tool asks for it, and then in a few large pieces."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from xlreg import limits
+from xlreg.errors import InputError
+from xlreg.excel.cells import as_rows, date_places, grid_of, joined
+from xlreg.excel.native import native
+from xlreg.stats import Integers
+from xlreg.table.area import Area, parse_area
+from xlreg.table.book import Book, Table
+from xlreg.table.grid import Grid
+
+CELLS_AT_ONCE = 250_000
+_ROWS_AT_ONCE = 60_000  # older versions of Evaluate return at most 65,536
+
+
+def live_book(book: Any) -> Book:
+    sheets = {sheet.name: sheet for sheet in book.sheets}
+    if not sheets:
+        raise InputError(f"{book.name} has no worksheet.")
+    active = book.sheets.active.name
+    return Book(
+        name=book.name,
+        sheets=list(sheets),
+        active=active if active in sheets else next(iter(sheets)),
+        load=lambda name: _grid(sheets[name]),
+        names=dict(_names(book)),
+        tables=[_table(table, name) for name, sheet in sheets.items() for table in sheet.tables],
+        chart_sheets=[name for name in native.tab_names(book) if name not in sheets],
+        date1904=native.date1904(book),
+        formulas=lambda name: _formulas(sheets[name]),
+    )
+
+
+def cells_at(sheet: Any, area: Area) -> Any:
+    return sheet.range(area.address())
+
+
+def _area(cells: Any, sheet: str = "") -> Area:
+    area = parse_area(cells.address, sheet)
+    assert area, cells.address
+    return area
+
+
+def _grid(sheet: Any) -> Grid:
+    used = _area(sheet.used_range)
+    if used.height * used.width > limits.CELLS:
+        advice = "Copy the columns that you need to another sheet."
+        limits.check(f"{sheet.name} has {{}} filled cells", _filled(sheet, used), limits.CELLS, advice)
+    grid = joined([_piece(sheet, area) for area in _pieces(sheet, used)])
+    return replace(grid, hidden_rows=_hidden_rows(sheet, grid))
+
+
+def _pieces(sheet: Any, area: Area) -> Iterator[Area]:
+    """Areas small enough to read at once. Halving finds a stray cell far from the rest without reading the void."""
+    if area.height * area.width <= CELLS_AT_ONCE:
+        yield area
+    elif _filled(sheet, area):
+        height, width = (area.height // 2, area.width) if area.height > area.width else (area.height, area.width // 2)
+        down, across = height % area.height, width % area.width
+        yield from _pieces(sheet, area.part(0, 0, height, width))
+        yield from _pieces(sheet, area.part(down, across, area.height - down, area.width - across))
+
+
+def _filled(sheet: Any, area: Area) -> int:
+    return int(native.evaluate(sheet, f"COUNTA(@{area.address()})"))
+
+
+def _piece(sheet: Any, area: Area) -> Grid:
+    cells, dates = cells_at(sheet, area), []
+    with suppress(Exception):  # Value fails on a number that is formatted as a date but too large to be one
+        dates = date_places(as_rows(cells.raw_value))
+    return grid_of(native.value2(cells), area.top, area.left, dates)
+
+
+def _hidden_rows(sheet: Any, grid: Grid) -> Integers:
+    """SUBTOTAL counts nothing in a hidden row. Asking Excel row by row, or area by area, would take minutes."""
+    hidden = [np.empty(0, np.intp)]
+    rows, extent = np.unique(grid.rows).astype(np.intp), grid.extent("")
+    while extent and len(rows):
+        these, rows = np.split(rows, [rows.searchsorted(rows[0] + _ROWS_AT_ONCE)])
+        area = replace(extent, top=int(these[0]), height=int(these[-1] - these[0]) + 1)
+        cells, first_row = area.address(), replace(area, height=1).address()
+        if native.evaluate(sheet, f"SUBTOTAL(103,@{cells})=COUNTA(@{cells})") is False:
+            counts = native.evaluate(sheet, f"SUBTOTAL(103,OFFSET(@{first_row},ROW(1:{area.height})-1,0))")
+            if len(counts := np.ravel(counts)) == area.height:
+                hidden.append(these[counts[these - area.top] == 0])
+    return np.concatenate(hidden)
+
+
+def _formulas(sheet: Any) -> dict[tuple[int, int], str]:
+    """Text that starts with = looks the same in Formula, but there it equals the cell's value."""
+    found = {}
+    for area in _pieces(sheet, _area(sheet.used_range)):
+        cells = cells_at(sheet, area)
+        for row, (texts, values) in enumerate(zip(as_rows(cells.formula), native.value2(cells)), area.top):
+            for column, (text, value) in enumerate(zip(texts, values), area.left):
+                if isinstance(text, str) and text.startswith("=") and text != value:
+                    found[row, column] = text[1:]
+    return found
+
+
+def _names(book: Any) -> Iterator[tuple[tuple[str, str], str]]:
+    for defined in book.names:
+        with suppress(Exception):  # a name left by another program may have no readable target
+            scope, _, name = defined.name.rpartition("!")
+            sheet = scope[1:-1].replace("''", "'") if scope.startswith("'") else scope
+            yield (sheet, name), defined.refers_to.removeprefix("=")
+
+
+def _table(table: Any, sheet: str) -> Table:
+    columns = [column.name for column in table.columns]
+    return Table(table.name, _area(table.range, sheet), columns, table.show_headers, table.show_totals)

@@ -1,0 +1,53 @@
+"""What a dialog sends, which is all text, as a request and a place for its output."""
+
+import re
+from collections.abc import Mapping
+
+from xlreg.errors import InputError
+from xlreg.excel.dialogs import AUTOMATIC
+from xlreg.table.area import Area
+from xlreg.table.book import Book
+from xlreg.table.references import resolve
+from xlreg.tools.declaration import Option, Tool
+from xlreg.words import quoted
+
+
+def request_of(tool: type[Tool], fields: Mapping[str, str], decimal_mark: str) -> Tool:
+    options = {option.name: option for option in tool.options()}
+    if any(name not in options and name != "sheet" and not name.startswith("output_") for name in fields):
+        raise InputError("These dialogs come from another version of xlreg. Close Excel and run: xlreg addin install")
+    return tool.of(
+        {name: _value(options[name], text, decimal_mark) for name, text in fields.items() if name in options}
+    )
+
+
+def output_corner(fields: Mapping[str, str], book: Book) -> Area | None:
+    """The top left cell of the output range, if that is the choice."""
+    if fields.get("output_range") != "yes":
+        return None
+    text = fields.get("output_corner", "").strip()
+    if not (places := resolve(text, book, book.active)) or len(places) > 1:
+        raise InputError(f"Output Range must be a cell such as H1, not {quoted(text)}.")
+    return places[0].area.part(0, 0)
+
+
+def _value(option: Option, text: str, decimal_mark: str) -> object:
+    if option.name == "sheet":
+        return text  # a sheet's name may start or end with a space
+    lines = [line.strip() for line in (text.splitlines() if option.repeats else [text]) if line.strip()]
+    values = [_one(option, line, decimal_mark) for line in lines]
+    return values if option.repeats else values[0] if values else None
+
+
+def _one(option: Option, text: str, decimal_mark: str) -> object:
+    if option.kind is bool:
+        return None if text == AUTOMATIC else text == "yes"
+    if option.choices:
+        return None if text == AUTOMATIC and text not in option.choices else text
+    if option.kind not in (int, float):
+        return text
+    thousands = "," if decimal_mark == "." else "."
+    if re.fullmatch(rf"-?[1-9]\d?\d?([{thousands}]\d\d\d)+([{decimal_mark}]\d*)?", text):
+        text = text.replace(thousands, "")
+    text = text.replace(decimal_mark, ".")
+    return int(text) if re.fullmatch(r"[0-9]{1,100}", text) and option.kind is int else text

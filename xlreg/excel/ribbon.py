@@ -1,0 +1,59 @@
+"""What a ribbon button calls. vba_stub/XlregRequest.bas sends the request and shows the answer."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Literal
+
+from xlreg.errors import InputError
+from xlreg.excel import output
+from xlreg.excel.backend import udf, unexpected, xw
+from xlreg.excel.reader import live_book
+from xlreg.excel.request import output_corner, request_of
+from xlreg.excel.wording import for_dialog
+from xlreg.tools import find_tool
+from xlreg.tools.analysis import analyse
+
+__all__ = ["answer_later", "perform", "press", "xw"]
+
+Outcome = Literal["done", "ask", "refused", "failed"]
+
+
+@udf
+def press(workbook: Any, request: Sequence[str]) -> list[list[str]]:
+    """On Windows, where VBA hands over the workbook itself and waits."""
+    engine = xw._xlwindows
+    outcome, message = perform(xw.Book(impl=engine.Book(engine.COMRetryObjectWrapper(workbook))), request)
+    return [[message], [outcome]]
+
+
+def answer_later(request: Sequence[str]) -> None:
+    """On a Mac, where VBA has gone on, and must be called back."""
+    app, (host, workbook, *_) = xw.apps.active, request
+    outcome, message = perform(app.books[workbook], request)
+    with suppress(Exception):  # the call times out if the user leaves the message open
+        app.macro("'" + host.replace("'", "''") + "'!XlregReceive")(outcome, message)
+
+
+def perform(live: Any, request: Sequence[str]) -> tuple[Outcome, str]:
+    _, _, action, decimal_mark, *pairs = request
+    try:
+        _run("regression" if action == "self-test" else action, live, dict(zip(pairs[::2], pairs[1::2])), decimal_mark)
+    except output.NeedsConsent as question:
+        return "ask", str(question)
+    except InputError as problem:
+        return "refused", for_dialog(str(problem))
+    except Exception as problem:
+        return "failed", unexpected(problem)
+    return "done", ""
+
+
+def _run(tool: str, live: Any, fields: Mapping[str, str], decimal_mark: str) -> None:
+    request, book = request_of(find_tool(tool), fields, decimal_mark), live_book(live)
+    corner = output_corner(fields, book)
+    analysis = analyse(request, book)
+    if corner:
+        output.to_range(live, analysis, corner, overwrite=fields.get("output_overwrite") == "yes")
+    elif fields.get("output_book") == "yes":
+        output.to_new_book(live, analysis)
+    else:
+        output.to_new_sheets(live, analysis, fields.get("output_name", "").strip() or None)

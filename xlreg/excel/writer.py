@@ -1,0 +1,129 @@
+"""Draws a page on a live sheet, a rectangle at a time."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from xlreg.excel.native import native
+from xlreg.excel.reader import CELLS_AT_ONCE, cells_at
+from xlreg.report.block import Cell, Constant, Formula, Run
+from xlreg.report.page import Page
+from xlreg.report.style import Style
+from xlreg.table.area import SHEET_ROWS, Area, sheet_prefix
+from xlreg.table.grid import NUM, Error
+
+_LONGEST_TEXT = 32_766
+_PADDING = 0.7  # a file's column width includes it, and Excel's ColumnWidth does not
+_ALIGNMENTS = {"centerContinuous": "center_across_selection"}
+
+
+def _rule(edge: str) -> Callable[[Any, Area, Any], None]:
+    def draw(cells: Any, area: Area, weight: Any) -> None:
+        cells.borders.set([edge, "inside_horizontal"][: min(area.height, 2)], line_style="continuous", weight=weight)
+
+    return draw
+
+
+_FORMATS: dict[str, Callable[[Any, Area, Any], None]] = {
+    "number_format": lambda cells, _, code: setattr(cells, "number_format", code),
+    "bold": lambda cells, _, on: setattr(cells.font, "bold", on),
+    "italic": lambda cells, _, on: setattr(cells.font, "italic", on),
+    "size": lambda cells, _, size: setattr(cells.font, "size", size),
+    "color": lambda cells, _, color: setattr(cells.font, "color", f"#{color}"),
+    "fill": lambda cells, _, color: setattr(cells, "color", f"#{color}"),
+    "align": lambda cells, _, side: setattr(cells, "horizontal_alignment", _ALIGNMENTS.get(side, side)),
+    "bottom": _rule("edge_bottom"),
+    "top": _rule("edge_top"),
+}
+
+
+def write_cells(page: Page, sheet: Any) -> None:
+    for (aspect, value), part in _by_format(page).items():
+        for area in part.filled():
+            _FORMATS[aspect](cells_at(sheet, area), area, value)
+    columns: dict[int, list[tuple[int, Cell | Run]]] = defaultdict(list)
+    for (row, column), cell in page.cells.items():
+        columns[column].append((row, cell))
+    for run in page.runs:
+        columns[run.column].append((run.row, run))
+    for area in _chunks(Page(page.name, cells=page.cells, runs=[run for run in page.runs if not run.formula]).filled()):
+        entries = [_entries(columns[column], area.top, area.bottom) for column in range(area.left, area.right)]
+        cells_at(sheet, area).raw_value = list(map(list, zip(*entries)))
+    for run in page.runs:
+        if run.formula:
+            cells_at(sheet, Area("", run.row, run.column, len(run))).formula = f"={run.formula.text}"
+
+
+def write_menus(page: Page, sheets: Mapping[str, Any]) -> None:
+    for cell, choices in page.menus.items():
+        cells_at(sheets[page.name], Area("", *cell)).data_validation.set_list(cells_at(sheets[choices.sheet], choices))
+
+
+def write_widths(widths: Mapping[int, float], sheet: Any) -> None:
+    """Neighbours of equal width are set together."""
+    for (_, width), group in groupby(enumerate(sorted(widths)), lambda at: (at[1] - at[0], widths[at[1]])):
+        columns = [column for _, column in group]
+        cells_at(sheet, Area("", 0, columns[0], SHEET_ROWS, len(columns))).column_width = min(width - _PADDING, 255)
+
+
+def write_names(names: Mapping[str, str], sheet: Any) -> None:
+    book, prefix = sheet.book, sheet_prefix(sheet.name)
+    for name, target in names.items():
+        native.hide(book.names.add(prefix + name, f"={target}"))
+
+
+def has_formulas(page: Page) -> bool:
+    return any(run.formula for run in page.runs) or any(isinstance(cell.value, Formula) for cell in page.cells.values())
+
+
+def _by_format(page: Page) -> dict[tuple[str, object], Page]:
+    """For each aspect of a style and each value that it takes, the cells that have it."""
+    parts: dict[tuple[str, object], Page] = defaultdict(lambda: Page(page.name))
+
+    def sharing(style: Style) -> list[Page]:
+        return [parts[aspect, value] for aspect in _FORMATS if (value := getattr(style, aspect))]
+
+    for place, cell in page.cells.items():
+        for part in sharing(cell.style):
+            part.cells[place] = cell
+    for run in page.runs:
+        for part in sharing(run.style):
+            part.runs.append(run)
+    return parts
+
+
+def _chunks(areas: Iterable[Area]) -> Iterator[Area]:
+    for area in areas:
+        step = max(1, CELLS_AT_ONCE // area.width)
+        yield from (area.part(row, 0, min(step, area.height - row), area.width) for row in range(0, area.height, step))
+
+
+def _entries(column: list[tuple[int, Cell | Run]], top: int, bottom: int) -> list[object]:
+    entries: list[object] = [""] * (bottom - top)
+    for row, held in column:
+        if isinstance(held, Cell):
+            if top <= row < bottom:
+                entries[row - top] = f"={held.value.text}" if isinstance(held.value, Formula) else _entry(held.value)
+        elif (start := max(row, top)) < (stop := min(row + len(held), bottom)):
+            values = held.constants(start - row, stop - row)
+            is_plain = isinstance(held.values, np.ndarray) and set(map(type, values)) == {float}
+            entries[start - top : stop - top] = values if is_plain else map(_entry, values)
+    return entries
+
+
+def _entry(value: Constant) -> object:
+    """Excel reads what it is given as if it were typed. The apostrophe keeps `=1+1`, `1/2` and `TRUE` as text."""
+    match value:
+        case None | "":
+            return ""
+        case str():
+            return "'" + value[:_LONGEST_TEXT]
+        case Error():
+            return value.code
+        case bool():
+            return value
+    return float(value) if math.isfinite(value) else NUM.code
