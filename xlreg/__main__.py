@@ -1,20 +1,34 @@
-"""Starts the `xlreg` command."""
+"""Starts the `xlreg` command. On a small file start-up is nearly the whole run, so it is trimmed here."""
 
 import gc
+import importlib.util
 import os
+import sys
 
 
 def main() -> None:
-    # On a small file, start-up is nearly the whole run. Starting BLAS threads and collecting garbage during imports
-    # would each add a fifth to it, and the work is in arrays, which neither helps.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they save
+    gc.disable()  # the run is short, and its data are in arrays
+    _defer_unused_parts_of_numpy()
     from xlreg.cli import xlreg
 
     try:
         xlreg(prog_name="xlreg")
     finally:
         gc.freeze()
+
+
+def _defer_unused_parts_of_numpy() -> None:
+    """scipy touches every name in numpy, which would import a Fortran wrapper generator and a test framework."""
+    import numpy
+
+    for name in "f2py", "testing":
+        spec = importlib.util.find_spec(f"numpy.{name}")
+        if spec and spec.loader and spec.name not in sys.modules:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)
 
 
 if __name__ == "__main__":

@@ -154,7 +154,7 @@ class _Body:
         return text.lstrip().startswith(("*", "(", "†")) or ":" in text or len(text.split()) > 2
 
     def _row(self, row: int) -> Area:
-        return self._grid.within(Area("", int(row), 0, 1, SHEET_COLUMNS)).extent("") or Area("", int(row), 0)
+        return self._grid.extent(Area("", int(row), 0, 1, SHEET_COLUMNS)) or Area("", int(row), 0)
 
     def _is_unnamed_total(self, rows: Integers) -> bool:
         """Every figure of the last row is its column's sum, and that is no accident of a few small numbers."""

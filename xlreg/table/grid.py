@@ -18,6 +18,8 @@ from xlreg.table.dates import serial
 
 Kinds = NDArray[np.uint8]
 
+_ROWS_AT_ONCE = 8_192  # keeps temporary arrays small
+
 
 @dataclass(frozen=True)
 class Error:
@@ -83,11 +85,12 @@ class Grid:
 
     def cells(self, area: Area) -> Cells:
         limits.check(f"{area} has {{}} cells", area.height * area.width, limits.CELLS, "Choose a smaller range.")
-        inside = self.within(area)
         shape = area.height, area.width
         kinds, values = np.zeros(shape, np.uint8, order="F"), np.full(shape, np.nan, order="F")
-        places = (inside.columns - area.left).astype(np.intp) * area.height + (inside.rows - area.top)
-        kinds.ravel("F")[places], values.ravel("F")[places] = inside.kinds, inside.values
+        for top in range(0, area.height, _ROWS_AT_ONCE):
+            inside = self.within(area.part(top, 0, min(_ROWS_AT_ONCE, area.height - top), area.width))
+            places = (inside.columns - area.left).astype(np.intp) * area.height + (inside.rows - area.top)
+            kinds.ravel("F")[places], values.ravel("F")[places] = inside.kinds, inside.values
         return Cells(area, kinds, values, self.strings)
 
     def within(self, area: Area) -> "Grid":
@@ -97,12 +100,15 @@ class Grid:
         at = slice(start, stop) if inside.all() else start + np.flatnonzero(inside)
         return Grid(self.rows[at], self.columns[at], self.kinds[at], self.values[at], self.strings, self.hidden_rows)
 
-    def extent(self, sheet: str) -> Area | None:
-        """The smallest area that holds every cell."""
-        if not len(self.rows):
+    def extent(self, area: Area) -> Area | None:
+        """The smallest part of an area that holds all its cells."""
+        start, stop = self.rows.searchsorted(np.array([area.top, area.bottom], self.rows.dtype))
+        columns = self.columns[start:stop]
+        if not (inside := (columns >= area.left) & (columns < area.right)).any():
             return None
-        top, left = int(self.rows[0]), int(self.columns.min())
-        return Area(sheet, top, left, int(self.rows[-1]) - top + 1, int(self.columns.max()) - left + 1)
+        top, last = int(self.rows[start + inside.argmax()]), int(self.rows[stop - 1 - inside[::-1].argmax()])
+        left, right = int(np.where(inside, columns, area.right).min()), int((columns * inside).max()) + 1
+        return Area(area.sheet, top, left, last - top + 1, right - left)
 
     @staticmethod
     def of_rows(rows: Iterable[Sequence[object]], top: int = 0, left: int = 0, date1904: bool = False) -> "Grid":

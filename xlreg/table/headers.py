@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from xlreg.errors import InputError
-from xlreg.table.area import SHEET_ROWS, Area
+from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, Area
 from xlreg.table.book import Book
 from xlreg.table.grid import Grid, Kind
 from xlreg.table.numbers import folded, is_missing
@@ -91,7 +91,7 @@ class Headers:
     def _likely_headers(self) -> Iterator[str]:
         for sheet in self._sheets:
             grid = self._book.grid(sheet)
-            if extent := grid.extent(sheet):
+            if extent := grid.extent(Area(sheet, 0, 0, SHEET_ROWS, SHEET_COLUMNS)):
                 top = grid.within(extent.part(0, 0, _SUGGESTED_ROWS, extent.width))
                 rows = top.rows[top.kinds == Kind.TEXT]
                 fullest = np.bincount(rows).argmax() if len(rows) else -1
@@ -105,7 +105,7 @@ def _beneath(grid: Grid, cell: Area) -> Grid:
 
 
 def _has_anything_beneath(grid: Grid, cell: Area) -> bool:
-    return len(grid.within(cell.part(1, 0, SHEET_ROWS - cell.bottom)).rows) > 0
+    return bool(grid.extent(cell.part(1, 0, SHEET_ROWS - cell.bottom)))
 
 
 def _has_numbers_beneath(grid: Grid, cell: Area) -> bool:

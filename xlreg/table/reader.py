@@ -99,7 +99,7 @@ class Reader:
             raise
         if places and len(places) == 1 and (area := places[0].area).height == area.width == 1 and not places[0].headed:
             # CO2 is a cell's address too. If that cell is empty, a header was meant, whether or not there is one.
-            return None if self.headers.cells(text) or not len(self.book.grid(area.sheet).within(area).rows) else places
+            return None if self.headers.cells(text) or not self.book.grid(area.sheet).extent(area) else places
         return places
 
     def _locate(self, references: Sequence[str], together: bool) -> None:
@@ -170,7 +170,7 @@ class Reader:
         lengths = {place: area.width if by_rows[place] else area.height for place, area in areas.items()}
         if paired and len(set(lengths.values())) > 1:
             raise _unequal({area: lengths[place] for place, area in areas.items()})
-        extents = {place: self.book.grid(area.sheet).within(area).extent(area.sheet) for place, area in areas.items()}
+        extents = {place: self.book.grid(area.sheet).extent(area) for place, area in areas.items()}
         filled = [(areas[place], extent) for place, extent in extents.items() if extent]
         top = min((extent.top - area.top for area, extent in filled), default=0)
         left = min((extent.left - area.left for area, extent in filled), default=0)

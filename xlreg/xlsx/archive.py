@@ -5,14 +5,16 @@ import io
 import struct
 import zipfile
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from isal import isal_zlib
 
 from xlreg import limits
+
+Result = TypeVar("Result")
 
 _PIECE = 1 << 20
 _RAW_DEFLATE = -15
@@ -23,22 +25,18 @@ _ADVICE = "If it is an ordinary workbook, copy the data to a new one."
 @dataclass(frozen=True)
 class Member:
     info: zipfile.ZipInfo
-    packed: list[bytes | memoryview]
+    packed: Sequence[bytes | memoryview]
 
     @staticmethod
     def pack(name: str, pieces: Iterable[bytes]) -> "Member":
-        """Each piece is packed in a second thread while the next is being made."""
         info, packer = zipfile.ZipInfo(name), isal_zlib.compressobj(1, wbits=_RAW_DEFLATE)
         info.compress_type, info.CRC = zipfile.ZIP_DEFLATED, 0
-        packed: list[bytes | memoryview] = []
-        pending: deque[Future[bytes]] = deque()
-        with ThreadPoolExecutor(1) as worker:
-            for piece in pieces:
-                info.CRC, info.file_size = isal_zlib.crc32(piece, info.CRC), info.file_size + len(piece)
-                pending.append(worker.submit(packer.compress, piece))
-                if len(pending) > 4:
-                    packed.append(pending.popleft().result())
-        packed += [*(job.result() for job in pending), packer.flush()]
+
+        def compress(piece: bytes) -> bytes:
+            info.CRC, info.file_size = isal_zlib.crc32(piece, info.CRC), info.file_size + len(piece)
+            return packer.compress(piece)
+
+        packed = [*in_background(compress, pieces, threads=1), packer.flush()]
         info.compress_size = sum(map(len, packed))
         return Member(info, packed)
 
@@ -98,6 +96,17 @@ def write_archive(file: BinaryIO, members: Iterable[Member]) -> None:
             file.writelines([member.info.FileHeader(), *member.packed])
             archive.filelist.append(member.info)
             archive.start_dir = file.tell()
+
+
+def in_background(work: Callable[[bytes], Result], pieces: Iterable[bytes], threads: int) -> Iterator[Result]:
+    """`map`, done while the next few pieces are being made. numpy and isal let other threads run."""
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as workers:
+        for piece in pieces:
+            pending.append(workers.submit(work, piece))
+            if len(pending) > 2:
+                yield pending.popleft().result()
+        yield from (job.result() for job in pending)
 
 
 def _unpack(member: Member) -> Iterator[bytes]:

@@ -11,11 +11,10 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from openpyxl.worksheet._reader import WorkSheetParser
 
-from xlreg import limits
 from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS
 from xlreg.table.grid import NUM, Kind
 from xlreg.xlsx.package import is_true, rich_text, unescaped
-from xlreg.xlsx.stored import Batch, Shared
+from xlreg.xlsx.stored import Batch, Shared, check_cell_count
 
 
 def read_general(source: BufferedIOBase, shared: Shared) -> Iterator[Batch]:
@@ -23,14 +22,15 @@ def read_general(source: BufferedIOBase, shared: Shared) -> Iterator[Batch]:
     for cell in _cells(parser):
         if cell["value"] is not None or cell["formula"]:
             table.extend((cell["row"] - 1, cell["column"] - 1, *_stored(cell, shared), cell["formula"]))
-            limits.check("A sheet has at least {} cells", len(table) // 5, limits.CELLS, "Copy the data to a new one.")
-    rows, columns, kinds, values, formulas = np.frombuffer(table).reshape(-1, 5).T
+            check_cell_count(len(table) // 5)
+    cells = np.frombuffer(table).reshape(-1, 5)
+    rows, columns = cells[:, :2].T.astype(np.intp)
     if len(rows) and not (0 <= rows.min() <= rows.max() < SHEET_ROWS and columns.max() < SHEET_COLUMNS):
         raise ValueError("a cell lies outside the sheet")
     _, order = np.unique(rows * SHEET_COLUMNS + columns, return_index=True)
+    kinds, values, formulas = cells[order, 2:].T
     hidden = [int(row) - 1 for row, attributes in parser.row_dimensions.items() if is_true(attributes.get("hidden"))]
-    arrays = rows.astype(np.int32), columns.astype(np.int16), kinds.astype(np.uint8), values, formulas > 0
-    yield Batch(*(array[order] for array in arrays), hidden)  # type: ignore[arg-type, call-arg]
+    yield Batch(rows[order], columns[order], kinds.astype(np.uint8), values, formulas > 0, hidden)
 
 
 def read_formulas(source: BufferedIOBase, strings: int) -> dict[tuple[int, int], str]:

@@ -40,7 +40,7 @@ class Graft:
         self.draw(page, part, Markup(sheet.empty_sheet(page)), {})
 
     def draw(self, page: Page, part: str, frame: Markup, kept: Mapping[tuple[int, int], bytes]) -> None:
-        """Write a sheet. `frame` is its XML with an empty <sheetData/>, and `kept` the cells that are not the page's."""
+        """Write a sheet. `frame` is its XML with an empty <sheetData/>, and `kept` the user's own cells."""
         frame.insert(sheet.dimension([*page.filled(), *(Area("", *cell) for cell in kept)]), sheet.before("dimension"))
         if not frame.find("cols"):
             frame.add("cols", sheet.widths(page), sheet.before("cols"))

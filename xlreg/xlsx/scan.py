@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from xlreg.stats import Floats, Integers, Mask
 from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS
 from xlreg.table.grid import Kind
+from xlreg.xlsx.archive import in_background
 from xlreg.xlsx.package import rich_text, unescaped
 from xlreg.xlsx.stored import Batch, Shared
 
@@ -37,8 +38,7 @@ class Irregular(Exception):
 
 def scan(pieces: Iterable[bytes], shared: Shared) -> Iterator[Batch]:
     last_row = -1
-    for rows in whole_rows(pieces):
-        batch = _Rows(rows).read(shared)
+    for batch in in_background(lambda rows: _Rows(rows).read(shared), whole_rows(pieces), threads=2):
         if len(batch.rows):
             _assume(batch.rows[0] > last_row)
             last_row = batch.rows[-1]
@@ -72,7 +72,7 @@ class _Rows:
         self._xml = xml + _PADDING
         self._tags = np.flatnonzero(np.frombuffer(self._xml, np.uint8) == ord("<"))
         self._heads = self._words(self._tags)
-        self._initials = self._heads.view(np.uint8)[1::8]
+        self._initials = self._heads.view(np.uint8)[1::8].copy()
 
     def read(self, shared: Shared) -> Batch:
         cells = np.flatnonzero(self._are(b'<c r="'))
@@ -96,18 +96,16 @@ class _Rows:
         kinds[~numeric] = Kind.UNCALCULATED
         indexes = values[kinds == Kind.TEXT]
         _assume(((indexes >= 0) & (indexes < shared.stored_strings) & (indexes % 1 == 0)).all())
-        spaced = self._initials[content] == ord("v")  # also <v/> and <v xml:space="preserve">
-        _assume(not (self._are(b"<v x", content) & (text_types < 0)).any())
-        for code in np.unique(text_types[text_types >= 0]).tolist():
-            texts = np.flatnonzero((text_types == code) & (spaced | (self._initials[content] == ord("i"))))
+        _assume(not self._are(b"<v x", content[~numeric & (text_types < 0)]).any())
+        for code in np.flatnonzero(np.bincount(text_types[text_types >= 0])).tolist():
+            texts = np.flatnonzero((text_types == code) & np.isin(self._initials[content], list(b"vi")))
             kinds[texts], values[texts] = self._texts(content[texts], _TEXT_TYPES[code], shared)
         hidden = [int(row) - 1 for row in _HIDDEN_ROW.findall(self._xml)] if self._may_hide() else []
-        return Batch(rows.astype(np.int32), columns.astype(np.int16), kinds, values, formulas, hidden)
+        return Batch(rows, columns, kinds, values, formulas, hidden)
 
     def _check_other_tags(self, cells: Integers) -> None:
         """No comment, CDATA or prefixed tag, and no cell spelt in another way."""
-        seen = np.flatnonzero(np.bincount(self._initials[:-1], minlength=1))
-        _assume(set(seen.tolist()) <= set(b"/crvfitbsuop"))
+        _assume(not self._initials[:-1].tobytes().translate(None, b"/crvfitbsuop"))
         if np.count_nonzero(self._initials == ord("c")) > len(cells):
             _assume(np.count_nonzero(self._are(b"<c") & ~self._are(b"<co") & ~self._are(b"<ch")) == len(cells))
 

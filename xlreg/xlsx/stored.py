@@ -3,15 +3,17 @@
 import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
-from xlreg.stats import Floats, Mask
+from xlreg.stats import Floats, Integers, Mask
 from xlreg.table.dates import serial
 from xlreg.table.grid import Grid, Kind, Kinds
+
+_TYPES: tuple[Any, ...] = np.int32, np.int16, np.uint8, float, bool
 
 
 @dataclass
@@ -24,6 +26,7 @@ class Shared:
     recalculates: bool
     """The workbook asks to be calculated on opening, as libraries do that cannot calculate."""
     _added: dict[str, int] = field(default_factory=dict)
+    _lock: Lock = field(default_factory=Lock)
 
     def __post_init__(self) -> None:
         self.stored_strings = len(self.strings)
@@ -38,9 +41,10 @@ class Shared:
         if cell_type == "d":
             moment = dt.datetime.fromisoformat(text) if "-" in text[:5] else dt.time.fromisoformat(text)
             return Kind.DATE, serial(moment, self.date1904)
-        if text not in self._added:
-            self._added[text] = len(self.strings)
-            self.strings.append(text)
+        with self._lock:
+            if text not in self._added:
+                self._added[text] = len(self.strings)
+                self.strings.append(text)
         return Kind.ERROR if cell_type == "e" else Kind.TEXT, self._added[text]
 
 
@@ -48,28 +52,31 @@ class Shared:
 class Batch:
     """Some rows of a sheet. A cell with no stored value is UNCALCULATED here, whether or not it has a formula."""
 
-    rows: NDArray[np.int32]
-    columns: NDArray[np.int16]
+    rows: Integers
+    columns: Integers
     kinds: Kinds
     values: Floats
     formulas: Mask
     hidden_rows: list[int]
 
 
+def check_cell_count(count: int) -> None:
+    limits.check("A sheet has at least {} cells", count, limits.CELLS, "Copy the data you need to a new workbook.")
+
+
 def assemble(batches: Iterable[Batch], shared: Shared) -> Grid:
-    parts: list[list[NDArray[Any]]] = [[np.empty(0, kind)] for kind in (np.int32, np.int16, np.uint8, float, bool)]
-    hidden, count = [], 0
+    buffers, hidden = [bytearray() for _ in _TYPES], []  # a bytearray grows in place, where arrays would be copied
     for batch in batches:
         filled = (batch.kinds != Kind.EMPTY) & ((batch.kinds != Kind.UNCALCULATED) | batch.formulas)
         if shared.blanks:
             filled &= (batch.kinds != Kind.TEXT) | ~np.isin(batch.values, shared.blanks)
         kept = slice(None) if filled.all() else filled
-        for part, array in zip(parts, (batch.rows, batch.columns, batch.kinds, batch.values, batch.formulas)):
-            part.append(array[kept])
+        arrays = batch.rows, batch.columns, batch.kinds, batch.values, batch.formulas
+        for buffer, array, dtype in zip(buffers, arrays, _TYPES):
+            buffer.extend(np.ascontiguousarray(np.asarray(array)[kept], dtype).data)
         hidden += batch.hidden_rows
-        count += len(parts[0][-1])
-        limits.check("A sheet has at least {} cells", count, limits.CELLS, "Copy the data you need to a new workbook.")
-    rows, columns, kinds, values, formulas = (np.concatenate(parts.pop(0)) for _ in range(5))
+        check_cell_count(len(buffers[-1]))
+    rows, columns, kinds, values, formulas = (np.frombuffer(buffer, dtype) for buffer, dtype in zip(buffers, _TYPES))
     if shared.recalculates and formulas.any() and not np.nan_to_num(values[formulas]).any():
         kinds[formulas], values[formulas] = Kind.UNCALCULATED, np.nan  # every result is the placeholder 0
     return Grid(rows, columns, kinds, values, shared.strings, np.array(hidden, np.intp))

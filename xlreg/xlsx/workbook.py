@@ -22,7 +22,7 @@ from xlreg.xlsx.stored import Shared, assemble
 
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, isal_zlib.error, struct.error, EOFError, NotImplementedError)
 _XML_DAMAGE = (ElementTree.ParseError, LookupError, ValueError, TypeError, OverflowError)
-_DAMAGE: tuple[type[Exception], ...] = _ZIP_DAMAGE + _XML_DAMAGE
+_DAMAGE = _ZIP_DAMAGE + _XML_DAMAGE
 
 
 @contextmanager
