@@ -86,3 +86,11 @@ def libreoffice(path, extension="xlsx"):
     arguments = ["soffice", profile, "--headless", "--convert-to", extension, "--outdir", folder, path]
     subprocess.run(arguments, check=True, capture_output=True, timeout=300)
     return folder / f"{path.stem}.{extension.partition(':')[0]}"
+
+
+def schema_errors(path):
+    """What Microsoft's schemas find wrong with a file."""
+    from openxml_audit import FileFormat, OpenXmlValidator, ValidationSeverity
+
+    errors = OpenXmlValidator(file_format=FileFormat.MICROSOFT_365, max_errors=0).validate(path).errors
+    return {(error.part_uri, error.description) for error in errors if error.severity == ValidationSeverity.ERROR}

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -109,10 +109,25 @@ def refresh(
     output: PathLike | None = None,
     in_place: bool = False,
     force: bool = False,
+    report: Sequence[str] = (),
     progress: Progress = lambda _: None,
 ) -> list[Outcome]:
-    """Make every report in a workbook again, from today's data."""
-    raise NotImplementedError
+    """Make every report in a workbook again from today's data, or only those whose sheets `report` names."""
+    from xlreg.files.refresh import refresh_workbook
+
+    progress(f"Reading {Path(book).name}")
+    source = open_source(Path(book), Conventions())
+    if not source.workbook:
+        raise InputError(f"{source.path.name} cannot hold reports. Refresh the .xlsx or .xlsm file that xlreg wrote.")
+    target = _target(source, output, in_place, force, adds_sheets=False)
+    with refusing_damage(source.path.name):
+        reports, graft = refresh_workbook(
+            source.workbook, source.book, [report] if isinstance(report, str) else report, progress
+        )
+        if target:
+            progress(f"Writing {target.path.name}")
+            target.save(graft.save)
+    return [_outcome(one.analysis, target, [each.page.name for each in one.replacements]) for one in reports]
 
 
 def _target(source: Source, output: PathLike | None, in_place: bool, force: bool, adds_sheets: bool) -> Target | None:

@@ -89,6 +89,7 @@ def tool_command(tool: type[Tool]) -> click.Command:
 
 
 @xlreg.command(params=_file_options())
+@click.option("--report", metavar="SHEET", multiple=True, help="Refresh only the report that starts on this sheet.")
 def refresh(book: str, json: bool, **arguments: Any) -> None:
     """Make every report in a workbook again, from today's data."""
     with _progress(book) as progress:

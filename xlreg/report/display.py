@@ -26,7 +26,9 @@ def shown(cell: Cell, date1904: bool = False) -> str:
 def _number(value: float, code: str | None, date1904: bool) -> str:
     if not code:
         return _general(value)
-    code = code.split(";")[0] if "[" not in code else code.split(";")[-1]
+    if small := re.match(r'\[<([\d.]+)\]"([^"]*)";', code):
+        return small[2] if value < float(small[1]) else _number(value, code[small.end() :], date1904)
+    code = code.split(";")[0]
     if "yy" in code or "h:" in code:
         return date_text(value, date1904)
     decimals = len(match[1]) if (match := re.search(r"\.([0#]+)", code)) else 0

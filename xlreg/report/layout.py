@@ -7,7 +7,7 @@ from xlreg.errors import InputError
 from xlreg.report.block import CHART_ROWS, Block, Cell, Formula, Span
 from xlreg.report.chart import Chart
 from xlreg.report.display import cell_width, run_width
-from xlreg.report.page import Figure, Page
+from xlreg.report.page import Figure, Page, chart_prefix
 from xlreg.report.report import Sheet
 from xlreg.report.style import QUIET
 from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, Area
@@ -17,48 +17,48 @@ _CHART_WIDTH = 62.0
 _CHARTS_ACROSS = 2
 
 
-def lay_out(sheets: Sequence[Sheet], corner: Area | None = None) -> list[Page]:
-    """A page for each sheet. With `corner`, the first block and its charts go there, on an extra page at the front."""
-    plan = _Plan()
-    if corner:
-        first, *others = sheets
-        plan.add(Page(corner.sheet, is_new=False), [[first.block]], first.charts, corner.top, corner.left)
-        plan.add(Page(first.name), [first.extras], ())
-    for sheet in others if corner else sheets:
-        plan.add(Page(sheet.name, gridlines=sheet.gridlines), [[sheet.block], sheet.extras], sheet.charts)
-    plan.add_chart_tables()
+def lay_out(sheets: Sequence[Sheet], corners: Sequence[Area], output_range: Area | None, report_id: str) -> list[Page]:
+    """A page for each sheet, from its corner.
+
+    An output range receives the first block and its charts, as one more page at the front.
+    """
+    plan, placed = _Plan(report_id), list(zip(sheets, corners, strict=True))
+    if output_range:
+        first, corner = placed.pop(0)
+        plan.add(Page(output_range.sheet, is_new=False), [[first.block]], first.charts, output_range)
+        plan.add(Page(corner.sheet), [first.extras], (), corner)
+    for sheet, corner in placed:
+        plan.add(Page(corner.sheet, gridlines=sheet.gridlines), [[sheet.block], sheet.extras], sheet.charts, corner)
+    plan.add_chart_tables(corners)
     return plan.finish()
 
 
 @dataclass
 class _Plan:
+    report_id: str
     pages: list[Page] = field(default_factory=list)
     places: dict[Block, tuple[Page, Area]] = field(default_factory=dict)
     charts: list[tuple[Page, Chart, Area]] = field(default_factory=list)
 
-    def add(
-        self, page: Page, stacks: Sequence[Sequence[Block]], charts: Sequence[Chart], top: int = 0, left: int = 0
-    ) -> None:
+    def add(self, page: Page, stacks: Sequence[Sequence[Block]], charts: Sequence[Chart], corner: Area) -> None:
         self.pages.append(page)
+        top, left = corner.top, corner.left
         for stack in filter(None, stacks):
             left = self._stack(page, stack, top, left)
         across = _CHARTS_ACROSS if len(charts) > 2 else 1
         for row, start in enumerate(range(0, len(charts), across)):
             self._tile(page, charts[start : start + across], top + row * CHART_ROWS, left)
 
-    def add_chart_tables(self) -> None:
+    def add_chart_tables(self, corners: Sequence[Area]) -> None:
         """The data of charts that no sheet shows otherwise go out of the way, right of everything else."""
-        for page in filter(lambda page: page.is_new, self.pages):
+        for page, corner in zip((page for page in self.pages if page.is_new), corners):
             # An output range receives only what was asked for, so its charts' data go on the page after it.
-            owners = [page, self.pages[0]] if self.pages[0].is_new is False else [page]
-            blocks = dict.fromkeys(
-                chart.data.block for owner, chart, _ in self.charts if any(owner is o for o in owners)
-            )
+            blocks = dict.fromkeys(chart.data.block for on, chart, _ in self.charts if on is page or not on.is_new)
             left = max(page.widths, default=-1) + 1
             for number, block in enumerate(block for block in blocks if block not in self.places):
                 if not number:
-                    page.cells[0, left] = Cell("Chart data", QUIET)
-                left = self._stack(page, [block], 1, left)
+                    page.cells[corner.top, left] = Cell("Chart data", QUIET)
+                left = self._stack(page, [block], corner.top + 1, left)
 
     def finish(self) -> list[Page]:
         for block, (page, area) in self.places.items():
@@ -71,8 +71,9 @@ class _Plan:
                 page.runs.append(replace(run, row=area.top + run.row, column=area.left + run.column, formula=formula))
             for (row, column), choices in block.menus.items():
                 page.menus[area.top + row, area.left + column] = self._area(choices)
-        for page, chart, frame in self.charts:
-            page.figures.append(Figure(chart.fitted(), self._area(chart.data), frame))
+        for number, (page, chart, frame) in enumerate(self.charts, 1):
+            name = f"{chart_prefix(self.report_id)}{number}"
+            page.figures.append(Figure(chart.fitted(), self._area(chart.data), frame, name))
         return self.pages
 
     def _stack(self, page: Page, blocks: Sequence[Block], top: int, left: int) -> int:

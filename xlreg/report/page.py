@@ -3,12 +3,20 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from xlreg.report.block import Cell, Run
 from xlreg.report.chart import Chart
 from xlreg.table.area import Area
+from xlreg.table.column import Column
+from xlreg.table.grid import Kind, encode
 
 CHART_NAME = "xlreg chart"
 """How the names of our charts begin, which tells them from a user's."""
+
+
+def chart_prefix(report_id: str) -> str:
+    return f"{CHART_NAME} {report_id}."
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,7 @@ class Figure:
     """The chart's table without its header, which stands in the row above."""
     frame: Area
     """The cells that the chart covers."""
+    name: str
 
 
 @dataclass
@@ -36,6 +45,33 @@ class Page:
     names: dict[str, str] = field(default_factory=dict)
     """Hidden names scoped to this sheet, and what each refers to, without the `=`."""
     gridlines: bool = True
+
+    def columns(self) -> dict[int, Column]:
+        """The page's cells as a reader would find them, by column, from row 0."""
+        heights: dict[int, int] = defaultdict(int)
+        for row, column in [*self.cells, *((run.row + len(run) - 1, run.column) for run in self.runs)]:
+            heights[column] = max(heights[column], row + 1)
+        kinds = {column: np.zeros(height, np.uint8) for column, height in heights.items()}
+        values = {column: np.zeros(height) for column, height in heights.items()}
+        strings: dict[str, int] = {}
+        for run in self.runs:
+            rows = slice(run.row, run.row + len(run))
+            if isinstance(run.values, np.ndarray):
+                gap = Kind.ERROR if run.gap else Kind.EMPTY
+                kinds[run.column][rows], values[run.column][rows] = Kind.NUMBER, run.values
+                odd = run.row + np.flatnonzero(~np.isfinite(run.values))
+                kinds[run.column][odd] = np.where(np.isnan(values[run.column][odd]), gap, Kind.ERROR)
+            else:
+                kinds[run.column][rows], values[run.column][rows] = zip(
+                    *(encode(Cell(value).shown, strings) for value in run.values)
+                )
+        for (row, column), cell in self.cells.items():
+            kinds[column][row], values[column][row] = encode(cell.shown, strings)
+        texts, offsets = list(strings), np.arange(max(heights.values(), default=0))
+        return {
+            at: Column(kinds[at], values[at], texts, Area(self.name, 0, at, height), offsets[:height])
+            for at, height in heights.items()
+        }
 
     def filled(self) -> list[Area]:
         """Rectangles that cover exactly the cells written."""

@@ -16,6 +16,8 @@ class Sheet:
     extras: Sequence[Block] = ()
     charts: Sequence[Chart] = ()
     gridlines: bool = True
+    printed: bool = True
+    """False for workings that mean nothing in a terminal."""
 
 
 @dataclass(frozen=True)

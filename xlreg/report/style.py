@@ -1,5 +1,7 @@
 """How cells look. Combine styles with `|`."""
 
+import re
+import zlib
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -27,6 +29,13 @@ class Style:
     """The text runs on over empty cells to its right, instead of widening its column."""
     editable: bool = False
     """The user is meant to type here, and a refresh keeps what they typed."""
+
+    @property
+    def look(self) -> int:
+        """A number for what the style shows, which survives the workbook being saved by another program."""
+        code = re.sub(r'[\\"]', "", self.number_format or "").lower()
+        shown = self.bold, self.italic, self.size, self.color, self.fill, self.top, self.bottom, code
+        return zlib.crc32(repr(shown).encode()) & 0xFFFFFF
 
     def __or__(self, other: "Style") -> "Style":
         return replace(self, **{name: value for name, value in vars(other).items() if value})

@@ -16,8 +16,8 @@ _Row = dict[int, Cell]
 
 def as_text(report: Report, date1904: bool = False) -> str:
     sections = []
-    for sheet in report.sheets:
-        if len(report.sheets) > 1:
+    for sheet in (sheets := [sheet for sheet in report.sheets if sheet.printed]):
+        if len(sheets) > 1:
             sections.append(f"== {sheet.name} ==")
         for block in sheet.block, *sheet.extras:
             for is_filled, rows in groupby(_rows(block), key=bool):

@@ -11,7 +11,7 @@ from xlreg.words import listing, quoted
 RECIPE_NAME = "xlreg_recipe_1"
 """A sheet that has a defined name spelt so holds a report's recipe."""
 PAGE_NAME = "xlreg_page"
-"""A sheet that has a defined name spelt so was written by xlreg."""
+"""A sheet that has a defined name spelt so was written by xlreg. The name stands for the report's id."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,13 @@ class Book:
         raise InputError(
             f"{self.name} has no sheet {quoted(name)}. Its sheets are {listing(map(quoted, self.sheets))}."
         )
+
+    def same_report(self, sheet: str) -> list[str]:
+        """The sheet, and the others that were written with it."""
+        mark = self.names.get((sheet, PAGE_NAME))
+        return [
+            other for other in self.sheets if other == sheet or (mark and self.names.get((other, PAGE_NAME)) == mark)
+        ]
 
     @property
     def data_sheets(self) -> list[str]:

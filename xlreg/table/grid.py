@@ -2,7 +2,7 @@
 
 import datetime as dt
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg import limits
-from xlreg.stats import Floats, Integers
+from xlreg.stats import Floats, Integers, Mask
 from xlreg.table.area import Area
 from xlreg.table.dates import serial
 
@@ -98,7 +98,15 @@ class Grid:
         columns = self.columns[start:stop]
         inside = (columns >= area.left) & (columns < area.right)
         at = slice(start, stop) if inside.all() else start + np.flatnonzero(inside)
+        return self.take(at)
+
+    def take(self, at: slice | Integers | Mask) -> "Grid":
         return Grid(self.rows[at], self.columns[at], self.kinds[at], self.values[at], self.strings, self.hidden_rows)
+
+    def by_column(self) -> Iterator[tuple[int, "Grid"]]:
+        order = np.argsort(self.columns, kind="stable")
+        columns, starts = np.unique(self.columns[order], return_index=True)
+        return zip(columns.tolist(), map(self.take, np.split(order, starts[1:])))
 
     def extent(self, area: Area) -> Area | None:
         """The smallest part of an area that holds all its cells."""

@@ -28,5 +28,5 @@ def find_tool(name: str) -> type[Tool]:
 def _tools(hint: str = "") -> Iterator[type[Tool]]:
     """Modules that start like `hint` come first, so that a run seldom imports a tool it does not use."""
     modules = [module.name for module in pkgutil.iter_modules(__path__)]
-    for module in sorted(modules, key=lambda module: module[:3] != hint.replace("-", "_")[:3]):
+    for module in sorted(modules, key=lambda module: module[:2] != hint.replace("-", "_")[:2]):
         yield from getattr(import_module(f"{__name__}.{module}"), "TOOLS", ())

@@ -1,6 +1,7 @@
 """The one way through: every interface turns a request and a workbook into pages here."""
 
 import datetime as dt
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -17,7 +18,7 @@ from xlreg.table.book import PAGE_NAME, Book
 from xlreg.table.column import label_text
 from xlreg.table.reader import Reader
 from xlreg.tools.declaration import Tool
-from xlreg.tools.footprint import footprint
+from xlreg.tools.footprint import Footprint
 from xlreg.tools.recipe import Recipe
 from xlreg.words import listing, quoted
 
@@ -47,19 +48,20 @@ class Analysis:
         choices = ([_numbered(name, number) for name in wanted] for number in count(1))
         return next(names for names in choices if used.isdisjoint(map(str.casefold, names)))
 
-    def pages(self, names: Sequence[str], corner: Area | None = None) -> list[Page]:
-        """The report on sheets with these names, its recipe included. With `corner`, its block goes there instead."""
-        first, *others = (replace(sheet, name=name) for sheet, name in zip(self.report.sheets, names, strict=True))
+    def pages(self, names: Sequence[str], output_range: Area | None = None) -> list[Page]:
+        """The report on new sheets with these names, its recipe included. Its block can go to an output range."""
+        return self.pages_at([Area(name, 0, 0) for name in names], output_range, report_id=os.urandom(3).hex())
+
+    def pages_at(self, corners: Sequence[Area], output_range: Area | None, report_id: str) -> list[Page]:
+        first, *others = self.report.sheets
         extras = [block for block in (self._notes(), *first.extras, self._stamp()) if block.height]
-        pages = lay_out([replace(first, extras=extras), *others], corner)
-        corners = [Area(page.name, 0, 0) if page.is_new or not corner else corner.part(0, 0) for page in pages]
-        recipe = Recipe(
-            self.request, self.reader.places, self.reader.memory, corners, list(map(footprint, pages, corners))
-        )
-        new_pages = [page for page in pages if page.is_new]
-        for page in new_pages:
-            page.names[PAGE_NAME] = "TRUE"
-        new_pages[0].names |= recipe.names()
+        pages = lay_out([replace(first, extras=extras), *others], corners, output_range, report_id)
+        starts = [output_range.part(0, 0), *corners] if output_range else corners
+        footprints = [Footprint.of(page, corner, self.reader.typed) for page, corner in zip(pages, starts)]
+        recipe = Recipe(report_id, self.request, self.reader.places, self.reader.memory, footprints)
+        for page in pages[-len(corners) :]:
+            page.names[PAGE_NAME] = f'"{report_id}"'
+        pages[-len(corners)].names |= recipe.names()
         return pages
 
     def origin(self) -> list[str]:

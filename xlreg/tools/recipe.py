@@ -5,10 +5,10 @@ and deletes them with the sheet. Anyone can edit them, so nothing read here is t
 """
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, takewhile
-from typing import Any
 
 from xlreg.errors import InputError
 from xlreg.table.area import Area, parse_area
@@ -17,6 +17,7 @@ from xlreg.table.reader import Reader
 from xlreg.table.references import Place
 from xlreg.tools import find_tool
 from xlreg.tools.declaration import Tool
+from xlreg.tools.footprint import Footprint
 from xlreg.words import quoted
 
 VERSION = 1
@@ -25,14 +26,14 @@ _PIECE = 120  # Excel allows 255 characters of text in a formula, and each quota
 
 @dataclass(frozen=True)
 class Recipe:
+    id: str
+    """Tells the report's sheets and charts from those of others."""
     request: Tool
     places: Mapping[str, Sequence[Place]]
     """Where the request's references point."""
     memory: Mapping[str, list[str]]
-    corners: Sequence[Area]
-    """The top left cell of each page. The first is on a user's sheet if the report went to an output range."""
-    written: Sequence[Sequence[Sequence[Any]]]
-    """For each page, what `footprint` recorded of it."""
+    pages: Sequence[Footprint]
+    """The first is on a user's sheet if the report went to an output range."""
 
     def reader(self, book: Book) -> Reader:
         """A reader that repeats the recipe's choices on today's data."""
@@ -47,16 +48,21 @@ class Recipe:
         text = json.dumps(
             {
                 "version": VERSION,
+                "id": self.id,
                 "tool": self.request.name,
                 "options": {option.name: value for option, value in self.request.chosen().items()},
                 "ranges": {text: [place.headed for place in places] for text, places in self.places.items()},
                 "memory": self.memory,
-                "pages": self.written,
+                "pages": [page.stored() for page in self.pages],
             },
             separators=(",", ":"),
         ).replace("_x", "\\u005fx")  # _x0041_ is an escape in a workbook's XML
         pieces = ['"' + text[start : start + _PIECE].replace('"', '""') + '"' for start in range(0, len(text), _PIECE)]
-        lists = {"recipe": pieces, "range": map(Area.reference, areas), "corner": map(Area.reference, self.corners)}
+        lists = {
+            "recipe": pieces,
+            "range": map(Area.reference, areas),
+            "corner": [page.corner.reference() for page in self.pages],
+        }
         return {
             f"xlreg_{kind}_{number}": value for kind, values in lists.items() for number, value in enumerate(values, 1)
         }
@@ -90,10 +96,10 @@ def read_recipe(book: Book, sheet: str) -> Recipe:
         }
         memory = {key: list(map(str, values)) for key, values in recipe["memory"].items()}
         corners = [area(target, "one of its sheets or its first cell was") for target in stored("corner")]
-        written = [[[*map(int, entry[:4]), str(entry[4])] for entry in page] for page in recipe["pages"]]
-        if not corners or len(corners) != len(written):
-            raise ValueError(corners)
-        return Recipe(find_tool(str(recipe["tool"])).of(dict(recipe["options"])), places, memory, corners, written)
+        pages = [Footprint.restored(page, corner) for page, corner in zip(recipe["pages"], corners, strict=True)]
+        if sheet not in [corner.sheet for corner in corners[:2]] or not re.fullmatch("[0-9a-f]{1,32}", recipe["id"]):
+            raise ValueError(sheet)
+        return Recipe(recipe["id"], find_tool(str(recipe["tool"])).of(dict(recipe["options"])), places, memory, pages)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as problem:

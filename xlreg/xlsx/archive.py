@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import BinaryIO, TypeVar
 
 from isal import isal_zlib
@@ -80,6 +81,12 @@ class Archive:
             yield piece
         if (size, checksum) != (member.info.file_size, member.info.CRC):
             raise zipfile.BadZipFile(f"{name} fails its checksum")
+
+    def holds(self, name: str, text: bytes) -> bool:
+        return any(
+            text in piece or text in last[-len(text) :] + piece[: len(text)]
+            for last, piece in pairwise(chain([b""], self.pieces(name)))
+        )
 
     def open(self, name: str) -> io.BufferedIOBase:
         return self._zip.open(self._infos[name.lower()])  # type: ignore[return-value]

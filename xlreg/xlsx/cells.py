@@ -1,7 +1,9 @@
 """Writes a page's cells: numbers to the last bit, text, errors, and formulas with their results."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
@@ -19,28 +21,46 @@ from xlreg.xlsx.package import escaped
 
 StyleIndex = Callable[[Style], int]
 
+_START = re.compile(rb'^<c r="\w+"(?: s="\d+")?')
 _CELLS_AT_ONCE = 20_000
 _LONGEST_TEXT = 32_767
 
 
-def rows_xml(page: Page, style_index: StyleIndex, kept: Mapping[tuple[int, int], bytes]) -> Iterator[bytes]:
-    """The rows of <sheetData>, in pieces. `kept` is the XML of cells that are not ours, which stay as they are."""
-    singles: dict[int, dict[int, bytes]] = defaultdict(dict)
+@dataclass
+class Kept:
+    """What the user has put on a sheet that is drawn again, as the file had it."""
+
+    cells: dict[tuple[int, int], bytes] = field(default_factory=dict)
+    styles: dict[tuple[int, int], int] = field(default_factory=dict)
+    """For cells of ours that they formatted."""
+    rows: dict[int, bytes] = field(default_factory=dict)
+    """Each row's attributes, such as its height."""
+
+
+def rows_xml(page: Page, style_index: StyleIndex, kept: Kept) -> Iterator[bytes]:
+    """The rows of <sheetData>, in pieces."""
+    singles: dict[int, dict[int, bytes]] = defaultdict(dict, {row: {} for row in kept.rows})
     for (row, column), cell in page.cells.items():
         formula = f"<f>{escaped(cell.value.text)}</f>".encode() if isinstance(cell.value, Formula) else b""
         singles[row][column] = _start(row, column, style_index(cell.style)) + _rest(cell.shown, formula)
-    for (row, column), xml in kept.items():
+    for (row, column), xml in kept.cells.items():
         singles[row][column] = xml
+    restyled: dict[int, dict[int, int]] = defaultdict(dict)
+    for (row, column), style in kept.styles.items():
+        restyled[row][column] = style
     columns = [_Column(run, number, style_index(run.style)) for number, run in enumerate(page.runs)]
     columns.sort(key=lambda column: column.run.column)
     # Between two cuts, every row has the same columns. A run's first row stands alone: it holds the shared formula.
-    cuts = {row + step for row in [*singles, *(run.row for run in page.runs)] for step in (0, 1)}
+    cuts = {row + step for row in [*singles, *restyled, *(run.row for run in page.runs)] for step in (0, 1)}
     small: list[bytes] = []
     for top, bottom in pairwise(sorted(cuts | {run.row + len(run) for run in page.runs})):
         present = [column for column in columns if column.run.row <= top < column.run.row + len(column.run)]
         if bottom - top == 1:
             cells = {column.run.column: column.cell(top) for column in present} | singles.get(top, {})
-            small.append(b'<row r="%d">%b</row>' % (top + 1, b"".join(cells[at] for at in sorted(cells))))
+            for at, style in restyled.get(top, {}).items():
+                cells[at] = _start(top, at, style) + _START.sub(b"", cells.get(at, b"/>"), 1)
+            content = b"".join(cells[at] for at in sorted(cells))
+            small.append(b'<row r="%d"%b>%b</row>' % (top + 1, kept.rows.get(top, b""), content))
         elif present:
             step = max(1, _CELLS_AT_ONCE // len(present))
             for start in range(top, bottom, step):

@@ -14,6 +14,7 @@ from xlreg.table.area import Area
 from xlreg.table.book import Book
 from xlreg.table.grid import Cells, Grid, Kind
 from xlreg.xlsx import sheet
+from xlreg.xlsx.cells import Kept
 from xlreg.xlsx.graft import Graft
 from xlreg.xlsx.markup import Markup
 from xlreg.xlsx.package import Package
@@ -34,16 +35,13 @@ def copy_of(book: Book) -> Graft:
     graft = Graft(Workbook(book.name, Package(content.getvalue())))
     for name, part in zip(book.sheets, graft.workbook.sheets.values()):
         page = data_page(name, book.grid(name))
-        graft.draw(page, part, Markup(sheet.empty_sheet(page)), {})
+        graft.draw(page, part, Markup(sheet.empty_sheet(page)), Kept())
     return graft
 
 
 def data_page(name: str, grid: Grid) -> Page:
     page = Page(name)
-    by_column = np.argsort(grid.columns, kind="stable")
-    columns, starts = np.unique(grid.columns[by_column], return_index=True)
-    for column, places in zip(columns.tolist(), np.split(by_column, starts[1:])):
-        own = Grid(grid.rows[places], grid.columns[places], grid.kinds[places], grid.values[places], grid.strings)
+    for column, own in grid.by_column():
         # A run for each stretch without a long gap, so that a stray cell far below costs nothing.
         for rows in np.split(own.rows, np.flatnonzero(np.diff(own.rows) > 1000) + 1):
             _add_column(page, own.cells(Area(name, int(rows[0]), column, int(rows[-1] - rows[0]) + 1)))

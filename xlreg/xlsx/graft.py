@@ -1,14 +1,13 @@
 """Adds pages to a user's workbook. It is never loaded and saved whole, which would lose what no library knows of."""
 
 import re
-from collections.abc import Mapping
 from itertools import chain
 from typing import BinaryIO
 
 from xlreg.report.page import Page
 from xlreg.table.area import Area
 from xlreg.xlsx import sheet
-from xlreg.xlsx.cells import rows_xml
+from xlreg.xlsx.cells import Kept, rows_xml
 from xlreg.xlsx.charts import chart_xml
 from xlreg.xlsx.edition import Edition
 from xlreg.xlsx.markup import DECLARATION, Markup
@@ -24,7 +23,7 @@ class Graft:
         self.workbook, self.edition = workbook, Edition(workbook.package)
         self.index = self.edition.edit(workbook.part)
         styles = workbook.package.linked(workbook.part, "styles") or self.edition.create("styles", workbook.part)
-        self._styles = Styles(self.edition.edit(styles[0], _NO_STYLES))
+        self.styles = Styles(self.edition.edit(styles[0], _NO_STYLES))
         self._tabs = list(workbook.tabs)
         self._last_id = max(int(tab.attrib["sheetId"]) for tab in workbook.root.iterfind("{*}sheets/*"))
 
@@ -37,17 +36,20 @@ class Graft:
             f'<sheet xmlns:r="{RELATIONSHIPS}" name="{escaped(page.name)}" sheetId="{self._last_id}" r:id="{link}"/>'
         )
         self.index.add("sheets", [entry])
-        self.draw(page, part, Markup(sheet.empty_sheet(page)), {})
+        self.draw(page, part, Markup(sheet.empty_sheet(page)), Kept())
 
-    def draw(self, page: Page, part: str, frame: Markup, kept: Mapping[tuple[int, int], bytes]) -> None:
-        """Write a sheet. `frame` is its XML with an empty <sheetData/>, and `kept` the user's own cells."""
-        frame.insert(sheet.dimension([*page.filled(), *(Area("", *cell) for cell in kept)]), sheet.before("dimension"))
-        if not frame.find("cols"):
+    def draw(self, page: Page, part: str, frame: Markup, kept: Kept) -> None:
+        """Write a sheet. `frame` is its XML with an empty <sheetData/>."""
+        frame.insert(
+            sheet.dimension([*page.filled(), *(Area("", *cell) for cell in [*kept.cells, *kept.styles])]),
+            sheet.before("dimension"),
+        )
+        if page.is_new and not frame.find("cols"):
             frame.add("cols", sheet.widths(page), sheet.before("cols"))
         frame.add("dataValidations", sheet.menus(page), sheet.before("dataValidations"))
         self._draw_charts(page, part, frame)
         head, tail = frame.text.encode().split(b"<sheetData/>")
-        rows = rows_xml(page, self._styles.index, kept)
+        rows = rows_xml(page, self.styles.index, kept)
         self.edition.write(part, chain([head + b"<sheetData>"], rows, [b"</sheetData>" + tail]))
         scope = self._tabs.index(page.name)
         names = [
@@ -57,7 +59,7 @@ class Graft:
         self.index.add("definedNames", names, after=["sheets", "functionGroups", "externalReferences"])
 
     def save(self, file: BinaryIO) -> None:
-        self._styles.save()
+        self.styles.save()
         self.edition.save(file)
 
     def _draw_charts(self, page: Page, part: str, frame: Markup) -> None:

@@ -23,6 +23,9 @@ class Markup:
         """The first such element. Group 1 is its attributes, and group 2 its content."""
         return self._element(tag).search(self.text)
 
+    def find_all(self, tag: str) -> list[re.Match[str]]:
+        return list(self._element(tag).finditer(self.text))
+
     def add(self, tag: str, children: Sequence[str], after: Sequence[str] = ()) -> None:
         """Append to a list. If it is not there, it is made after the last of the `after` elements that is."""
         if not children:
@@ -36,7 +39,7 @@ class Markup:
 
     def insert(self, xml: str, after: Sequence[str]) -> None:
         """Put an element after the last of these that is there, else first in the root."""
-        ends = [element.end() for tag in after for element in self._element(tag).finditer(self.text)]
+        ends = [element.end() for tag in after for element in self.find_all(tag)]
         root = re.search(rf"<[\w:.-]+{_ATTRIBUTES}>", self.text)
         place = max(ends, default=root.end() if root else 0)
         self._splice(place, place, self._prefixed(xml))

@@ -1,6 +1,9 @@
 """The XML of a page's worksheet and drawing, around its cells and charts."""
 
-from xlreg.report.page import CHART_NAME, Figure, Page
+from collections.abc import Mapping
+from itertools import groupby
+
+from xlreg.report.page import Figure, Page
 from xlreg.table.area import Area
 from xlreg.xlsx.markup import DECLARATION
 from xlreg.xlsx.package import MAIN, RELATIONSHIPS, escaped
@@ -37,10 +40,17 @@ def dimension(areas: list[Area]) -> str:
 
 
 def widths(page: Page) -> list[str]:
-    return [
-        f'<col min="{at + 1}" max="{at + 1}" width="{width}" customWidth="1"/>'
-        for at, width in sorted(page.widths.items())
-    ]
+    return columns({column: {"width": str(width), "customWidth": "1"} for column, width in page.widths.items()})
+
+
+def columns(settings: Mapping[int, Mapping[str, str]]) -> list[str]:
+    """Neighbours with the same settings share one element."""
+    elements = []
+    for (_, same), group in groupby(enumerate(sorted(settings)), lambda pair: (pair[1] - pair[0], settings[pair[1]])):
+        numbers = [column + 1 for _, column in group]
+        attributes = "".join(f' {name}="{value}"' for name, value in same.items())
+        elements.append(f'<col min="{numbers[0]}" max="{numbers[-1]}"{attributes}/>')
+    return elements
 
 
 def menus(page: Page) -> list[str]:
@@ -66,7 +76,7 @@ def anchor(figure: Figure, number: int, link: str) -> str:
     return (
         f'<twoCellAnchor xmlns:a="{_DRAWINGML}/main" editAs="oneCell">{corners}'
         '<graphicFrame macro=""><nvGraphicFramePr>'
-        f'<cNvPr id="{number}" name="{CHART_NAME} {number}" descr="{escaped(figure.chart.title)}"/><cNvGraphicFramePr/>'
+        f'<cNvPr id="{number}" name="{figure.name}" descr="{escaped(figure.chart.title)}"/><cNvGraphicFramePr/>'
         '</nvGraphicFramePr><xfrm><a:off x="0" y="0"/><a:ext cx="0" cy="0"/></xfrm>'
         f'<a:graphic><a:graphicData uri="{_DRAWINGML}/chart">'
         f'<c:chart xmlns:c="{_DRAWINGML}/chart" xmlns:r="{RELATIONSHIPS}" r:id="{link}"/>'

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.cell_style import CellStyle
-from openpyxl.styles.numbers import BUILTIN_FORMATS_MAX_SIZE, BUILTIN_FORMATS_REVERSE, NumberFormat
+from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE, BUILTIN_FORMATS_REVERSE, NumberFormat
 from openpyxl.xml.functions import tostring
 
 from xlreg.report.style import Style
@@ -50,6 +50,36 @@ class Styles:
         for position, name in enumerate(_LISTS):
             self._markup.add(name, self._new[name], after=_LISTS[:position])
 
+    def described(self, index: int) -> Style:
+        """One of the workbook's styles, as far as a `Style` can say."""
+        entry = self._entries["cellXfs"][index]
+        font, fill, border = (
+            self._entries[f"{kind}s"][int(entry.get(f"{kind}Id", 0))] for kind in ("font", "fill", "border")
+        )
+        number, usual = int(entry.get("numFmtId", 0)), self._entries["fonts"][0]
+        code = next(
+            (code for code, own in self._formats.items() if own == number), BUILTIN_FORMATS.get(number, "other")
+        )
+
+        def setting(element: Element, path: str, *attributes: str) -> Any:
+            found = element.find("{*}" + path)
+            return None if found is None else next(filter(None, map(found.get, attributes)), "")
+
+        color, size = (
+            setting(font, *how) if setting(font, *how) != setting(usual, *how) else None
+            for how in (("color", "rgb", "theme"), ("sz", "val"))
+        )
+        return Style(
+            bold=setting(font, "b", "val") in ("", "1", "true"),
+            italic=setting(font, "i", "val") in ("", "1", "true"),
+            size=size and round(float(size)),
+            color=None if color in (None, "1", "FF000000") else color[-6:],
+            fill=(setting(fill, "patternFill/{*}fgColor", "rgb", "theme", "indexed") or "")[-6:] or None,
+            top=setting(border, "top", "style") or None,
+            bottom=setting(border, "bottom", "style") or None,
+            number_format=None if code == "General" else code,
+        )
+
     def _index(self, style: Style) -> int:
         """The number by which a cell refers to the style."""
         if style | Style(overflows=True) == Style(overflows=True):
@@ -85,7 +115,7 @@ class Styles:
             return BUILTIN_FORMATS_REVERSE[code or "General"]
         if code not in self._formats:
             self._formats[code] = self._free_format
-            self._add("numFmts", NumberFormat(self._free_format, code).to_tree())
+            self._add("numFmts", NumberFormat(self._free_format, code).to_tree("numFmt"))
             self._free_format += 1
         return self._formats[code]
 

@@ -6,7 +6,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 from xml.etree import ElementTree
 
 from isal import isal_zlib
@@ -22,7 +23,7 @@ from xlreg.xlsx.stored import Shared, assemble
 
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, isal_zlib.error, struct.error, EOFError, NotImplementedError)
 _XML_DAMAGE = (ElementTree.ParseError, LookupError, ValueError, TypeError, OverflowError)
-_DAMAGE = _ZIP_DAMAGE + _XML_DAMAGE
+_DAMAGE: tuple[Any, ...] = _ZIP_DAMAGE + _XML_DAMAGE
 
 
 @contextmanager
@@ -48,6 +49,7 @@ class Workbook:
             unescaped(tab.attrib["name"]): links.get(link_id(tab)) for tab in self.root.iterfind("{*}sheets/*")
         }
         self.sheets = {name: link.part for name, link in self.tabs.items() if link and link.kind == "worksheet"}
+        self.formulas = cache(self._formulas)
         if not self.sheets:
             raise InputError(f"{name} has no worksheet. Choose the workbook that holds the data.")
 
@@ -82,7 +84,7 @@ class Workbook:
             tables=[table for sheet in self.sheets for table in self._tables(sheet)],
             chart_sheets=[tab for tab in tabs if tab not in self.sheets],
             date1904=is_true(self._setting("workbookPr", "date1904")),
-            formulas=self._formulas,
+            formulas=self.formulas,
         )
 
     def _setting(self, path: str, attribute: str) -> str | None:
@@ -110,9 +112,12 @@ class Workbook:
     def _formulas(self, sheet: str) -> dict[tuple[int, int], str]:
         from xlreg.xlsx.general import read_formulas
 
+        part = self.sheets[sheet]
         with refusing_damage(self.name):
-            self.package.refuse_entities(self.sheets[sheet])
-            return read_formulas(self.package.open(self.sheets[sheet]), self._shared.stored_strings)
+            self.package.refuse_entities(part)
+            if not (self.package.holds(part, b"</f>") or self.package.holds(part, b":f>")):
+                return {}
+            return read_formulas(self.package.open(part), self._shared.stored_strings)
 
     @cached_property
     def _shared(self) -> Shared:

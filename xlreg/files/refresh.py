@@ -1,0 +1,52 @@
+"""Refreshes the reports in a file, one after another in memory, so that a refusal leaves nothing half done."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from xlreg.table.book import Book
+from xlreg.table.grid import Grid
+from xlreg.tools.pointers import Pointer
+from xlreg.tools.refresh import Redone, redo, refresh_order
+from xlreg.xlsx.graft import Graft
+from xlreg.xlsx.package import Package
+from xlreg.xlsx.pointers import formulas_naming
+from xlreg.xlsx.redraw import recalculate_on_opening, redraw
+from xlreg.xlsx.workbook import Workbook
+
+
+def refresh_workbook(
+    workbook: Workbook, book: Book, only: Sequence[str], progress: Callable[[str], None]
+) -> tuple[list[Redone], Graft]:
+    reports: list[Redone] = []
+    graft = Graft(workbook)
+    for sheet in refresh_order(book, only):
+        progress(f"Refreshing {sheet}")
+        if reports:
+            graft, book = _reopened(graft, book, [one.page.name for one in reports[-1].replacements])
+        reports.append(redo(book, sheet, partial(_pointers, graft.workbook, book)))
+        for one in reports[-1].replacements:
+            redraw(graft, one.page, list(one.old.checksums), one.old.looks, one.charts, one.linked)
+    if pointed_at := [report for report in reports if any(one.is_pointed_at for one in report.replacements)]:
+        recalculate_on_opening(graft)
+        note = "Your own formulas that use the report keep their old results until Excel opens the workbook."
+        pointed_at[-1].analysis.reader.notes.append(note)
+    return reports, graft
+
+
+def _pointers(workbook: Workbook, book: Book, target: str) -> list[Pointer]:
+    return list(formulas_naming(workbook, target, skipped=book.same_report(target)))
+
+
+def _reopened(graft: Graft, book: Book, changed: list[str]) -> tuple[Graft, Book]:
+    """The workbook as it now stands. Sheets that did not change are not read again."""
+    content = io.BytesIO()
+    graft.save(content)
+    workbook = Workbook(book.name, Package(content.getvalue()))
+    fresh = workbook.book()
+
+    def load(sheet: str) -> Grid:
+        return (fresh if sheet in changed else book).grid(sheet)
+
+    return Graft(workbook), replace(fresh, load=load)
