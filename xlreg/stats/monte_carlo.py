@@ -1,0 +1,111 @@
+"""Distributions for uncertain inputs, draws from them, and what the outcomes come to."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy import special
+
+from xlreg.stats import Floats
+
+PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
+
+
+@dataclass(frozen=True)
+class Uniform:
+    low: float
+    high: float
+    rule: ClassVar[str] = "low below high"
+
+    @property
+    def is_valid(self) -> bool:
+        return self.low < self.high
+
+    @property
+    def mean(self) -> float:
+        return self.low / 2 + self.high / 2
+
+    def quantile(self, chances: Floats) -> Floats:
+        return self.low + chances * (self.high - self.low)
+
+
+@dataclass(frozen=True)
+class Normal:
+    mean: float
+    deviation: float
+    rule: ClassVar[str] = "a standard deviation above 0"
+
+    @property
+    def is_valid(self) -> bool:
+        return self.deviation > 0
+
+    def quantile(self, chances: Floats) -> Floats:
+        return self.mean + self.deviation * special.ndtri(chances)
+
+
+@dataclass(frozen=True)
+class Triangular:
+    low: float
+    likeliest: float
+    high: float
+    rule: ClassVar[str] = "low below high, and the likeliest value between them"
+
+    @property
+    def is_valid(self) -> bool:
+        return self.low <= self.likeliest <= self.high and self.low < self.high
+
+    @property
+    def mean(self) -> float:
+        return (self.low + self.likeliest + self.high) / 3
+
+    def quantile(self, chances: Floats) -> Floats:
+        width = self.high - self.low
+        peak = (self.likeliest - self.low) / width
+        rising, falling = np.sqrt(chances * peak), 1 - np.sqrt((1 - chances) * (1 - peak))
+        return self.low + width * np.where(chances < peak, rising, falling)
+
+
+Distribution = Uniform | Normal | Triangular
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """A summary of the draws that have a value."""
+
+    draws: int
+    mean: float
+    standard_deviation: float
+    percentiles: dict[int, float]
+    chance_at_least_target: float
+    chance_below_target: float
+
+
+def even_chances(random: np.random.Generator, draws: int) -> Floats:
+    """One number from each of `draws` equal slices of 0 to 1, shuffled: a Latin hypercube, which settles sooner."""
+    return np.clip((random.permutation(draws) + random.random(draws)) / draws, 1e-16, 1 - 1e-16)
+
+
+def t_draws(random: np.random.Generator, draws: int, df: int) -> Floats:
+    """Times the standard error of a prediction, these equal drawing the error variance, coefficients and residual."""
+    return special.stdtrit(df, even_chances(random, draws))
+
+
+def summarise(values: Floats, target: float) -> Outcomes:
+    """`target` is NaN if there is none. At least two of the values must be finite."""
+    values = values[np.isfinite(values)]
+    percentiles = dict(zip(PERCENTILES, np.percentile(values, PERCENTILES).tolist()))
+    middle, reached = percentiles[50], np.nan if np.isnan(target) else float(np.mean(values >= target))
+    mean, deviation = middle + float(np.mean(values - middle)), float(np.std(values - middle, ddof=1))
+    return Outcomes(len(values), mean, deviation, percentiles, reached, 1 - reached)
+
+
+def histogram(values: Floats) -> tuple[Floats, Floats]:
+    """The round middles of bins that cover nearly all the values, and the share of the values in each."""
+    values = values[np.isfinite(values)]
+    low, high = np.percentile(values, [0.5, 99.5])
+    spread = max(high - low, 1e-12 * abs(high)) or 1.0
+    power = 10 ** np.floor(np.log10(spread / 30))
+    width = next(power * multiple for multiple in (1, 2, 2.5, 5, 10, 20) if spread <= 30 * power * multiple)
+    bins = np.arange(np.rint(low / width), np.rint(high / width) + 1)
+    counts, _ = np.histogram(values, (np.append(bins, bins[-1] + 1) - 0.5) * width)
+    return bins * width, counts / len(values)

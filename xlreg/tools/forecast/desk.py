@@ -1,0 +1,144 @@
+"""The top of a decision sheet, where the user types, and what the sections below it share."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from xlreg.report.block import Block, Cell, Span, Value
+from xlreg.report.style import HEADER, INPUT, QUIET, TEXT, TITLE, WARNING, Style, dates, readable
+from xlreg.stats import Floats
+from xlreg.table.reader import Reader
+from xlreg.tools.forecast.decision import Decision
+from xlreg.tools.forecast.inputs import Input
+from xlreg.tools.forecast.network import Definition
+from xlreg.tools.forecast.workings import OUTSIDE, Case, Figure, Workings, fill, formula
+
+ALERT = WARNING | TEXT
+RIGHT = Style(align="right")
+OUTSIDE_TEXT = "Outside the data"
+
+
+class Desk:
+    def __init__(self, decision: Decision, reader: Reader) -> None:
+        self.decision, self.network, self.notes = decision, decision.network, reader.notes
+        self.date1904 = reader.book.date1904
+        self.block = block = Block()
+        block.line(f"Forecast of {self.network.result}", style=TITLE)
+        block.line(
+            "Type in the yellow cells. The figures follow by plain formulas, with or without xlreg.", style=QUIET
+        )
+        block.blank()
+        block.line("Input", "Value", "Lowest in data", "Highest in data", style=HEADER)
+        typed = {name: self._input_row(one) for name, one in self.network.inputs.items()}
+        made = [
+            step for step in self.network.steps if isinstance(step, Definition) and step.name != self.network.result
+        ]
+        top = block.height
+        block.blank(len(made) + 1)
+        level = self._setting(decision.level_caption, decision.confidence / 100, _percent(decision.confidence))
+        self.settings = [level]
+        if not math.isnan(decision.target):
+            self.settings.append(self._setting(decision.target_caption, decision.target, self.result_style))
+        self.workings = Workings(decision, typed, level.cell)
+        block.menus |= {(typed[name].row, typed[name].column): menu for name, menu in self.workings.menus.items()}
+        for row, step in enumerate(made, top):
+            self._made_row(row, self.network.quantities[step.name])
+
+    @property
+    def base(self) -> Case:
+        return self.workings.base
+
+    @cached_property
+    def result_style(self) -> Style:
+        return self.style(self.network.result)
+
+    @property
+    def axis_format(self) -> str | None:
+        """Without the result's decimals, which would clutter an axis of round numbers."""
+        is_large = abs(self.base[self.network.result].value) >= 1_000 and self.result_style.number_format == "#,##0"
+        return self.result_style.number_format if is_large or self.decision.is_date else "General"
+
+    def style(self, name: str) -> Style:
+        """For figures that are worked out, with digits enough to show them move."""
+        value, one = self.network.at({}).values[name], self.network.quantities.get(name)
+        for model in self.network.models:
+            if model.name == name:
+                return dates(model.history) if model.is_date else detailed(model.history)
+        if one and not math.isnan(one.low):
+            return one.style if one.is_date else detailed(np.array([one.low, one.high]))
+        return readable(value, 5)
+
+    def flag(self, cases: Sequence[Case], text: str = OUTSIDE_TEXT) -> Cell:
+        """A warning that shows while any of the cases is outside the data."""
+        count = [part for case in cases for part in ("+", case[OUTSIDE].cell)][1:]
+        is_outside = any(case[OUTSIDE].value for case in cases)
+        return Cell(formula(f'IF({{0}}=0,"","{text}")', count, result=text * is_outside), ALERT)
+
+    def table(self, header: Sequence[str], rows: Iterable[tuple[Sequence[Case], Sequence[Value | Cell]]]) -> Span:
+        """A table whose rows are flagged when their cases are outside the data. The span leaves out the header."""
+        cases, lines = zip(*rows)
+        table = self.block.table(header, lines)
+        for row, own in enumerate(cases, table.row + 1):
+            self.block.put(row, table.width, self.flag(own))
+        return table.part(1, 0, len(lines), table.width)
+
+    def explain(self, text: str) -> None:
+        """Fixed text only: if its length followed the data, a refresh would move the figures below it."""
+        self.block.paragraph(text, QUIET)
+
+    def say_not_live(self) -> None:
+        """A line over figures that are not formulas, which changes when they no longer match the yellow cells."""
+        fresh = "These figures are values, for the yellow cells as they stand."
+        stale = "OUT OF DATE: a yellow cell has changed since these figures were made. Refresh with xlreg to redo them."
+        self.block.line(formula(f'IF({{0}}=0,"{fresh}","{stale}")', self._changes, result=fresh), style=QUIET)
+
+    @cached_property
+    def _changes(self) -> Span:
+        block, watched = self.workings.record, [*(self.base[name] for name in self.network.inputs), *self.settings]
+        block.heading("The yellow cells")
+        table = block.table(["Now", "As written"], ([one.link, one.value] for one in watched))
+        now, then = (table.part(1, column, len(watched)) for column in (0, 1))
+        return block.line("Changed", formula("IFERROR(SUMPRODUCT(--({0}<>{1})),1)", now, then, result=0)).part(0, 1)
+
+    def _setting(self, caption: str, value: float, style: Style) -> Figure:
+        return Figure(self.block.line(caption, Cell(value, INPUT | style)).part(0, 1), value)
+
+    def _input_row(self, one: Input) -> Span:
+        cell = self.block.line(one.name, Cell(one.shown(one.value), INPUT | RIGHT | one.style)).part(0, 1)
+        if one.levels:
+            self.block.put(cell.row, 2, "Choose from the list", QUIET)
+        else:
+            self._range(Figure(cell, one.value), one)
+        return cell
+
+    def _made_row(self, row: int, one: Input) -> None:
+        self.block.put(row, 0, one.name)
+        cell = self.block.put(row, 1, self.base[one.name].link, self.style(one.name))
+        self._range(Figure(cell, self.base[one.name].value), one)
+
+    def _range(self, figure: Figure, one: Input) -> None:
+        """An input's range in the data, and a flag that shows when it is outside."""
+        check, text = fill('""'), ""
+        if not math.isnan(one.low):
+            low, high = (self.block.put(figure.cell.row, *bound, one.style) for bound in ((2, one.low), (3, one.high)))
+            warning = "Assumes that the pattern holds beyond the data" if one.is_period else OUTSIDE_TEXT
+            check = fill(f'IF(OR({{0}}<{{1}},{{0}}>{{2}}),"{warning}","")', figure, low, high)
+            text = "" if one.low <= figure.value <= one.high else warning
+        flag = formula('IF(ISNUMBER({0}),{1},"Needs a number")', figure, check, result=text)
+        self.block.put(figure.cell.row, 4, flag, QUIET if one.is_period else ALERT)
+
+
+def detailed(values: Floats, digits: int = 5) -> Style:
+    """A number format that shows differences among values, however far from zero they all lie."""
+    known = values[np.isfinite(values)]
+    size, spread = np.abs(known).max(initial=0), np.ptp(known) if len(known) else 0
+    return readable(
+        known, int(np.clip(digits - 1 + np.ceil(np.log10(size / spread)), digits, 15)) if spread else digits
+    )
+
+
+def _percent(level: float) -> Style:
+    decimals = len(f"{level:.6f}".rstrip("0").partition(".")[2])
+    return Style(number_format=f"0.{'0' * max(1, decimals)}%")

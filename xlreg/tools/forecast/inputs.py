@@ -1,0 +1,108 @@
+"""The inputs of a decision, in the data's own terms, and how the user names them and gives them values."""
+
+import math
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from xlreg.errors import InputError
+from xlreg.report.style import PLAIN, Style, dates
+from xlreg.stats import Floats
+from xlreg.table.column import label_text
+from xlreg.table.dates import date_text
+from xlreg.table.numbers import folded
+from xlreg.table.text import Conventions, read_texts
+from xlreg.words import figure, listing, quoted
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    value: float = math.nan
+    """For categories, the position in `levels`, from 1."""
+    low: float = math.nan
+    """The least in the data. An input that is in no model's data has none."""
+    high: float = math.nan
+    levels: tuple[str, ...] = ()
+    is_date: bool = False
+    is_period: bool = False
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether the data mark out where it is safe. A period is meant to lie beyond them."""
+        return not (self.is_period or math.isnan(self.low))
+
+    @property
+    def style(self) -> Style:
+        return dates(np.array([self.value, self.low, self.high])) if self.is_date else PLAIN
+
+    def shown(self, value: float) -> str | float:
+        """As a cell holds it."""
+        return self.levels[int(value) - 1] if self.levels else value
+
+    def spoken(self, value: float, date1904: bool = False) -> str:
+        """As a sentence gives it."""
+        return (
+            str(self.shown(value)) if self.levels else date_text(value, date1904) if self.is_date else figure(value, 6)
+        )
+
+    def read(self, given: str | float, conventions: Conventions) -> float:
+        """A value that the user has typed."""
+        if not self.levels:
+            return number(given, self.name, conventions, np.nan_to_num([self.low, self.high]))
+        spellings = list(map(folded, self.levels))
+        if (spelling := folded(label_text(given))) not in spellings:
+            choices = listing(map(quoted, self.levels), last="or")
+            raise InputError(
+                f"{self.name} cannot be {quoted(label_text(given))}, which no fitted row has. Use {choices}."
+            )
+        return spellings.index(spelling) + 1
+
+    def shared_with(self, other: "Input") -> "Input":
+        """One input for two models, which is within the data only where it is within both."""
+        levels = tuple(level for level in self.levels if folded(level) in map(folded, other.levels))
+        if (self.levels or other.levels) and not levels:
+            raise InputError(f"Two models use {self.name}, but have no category of it in common. Rename one column.")
+        value = 1 if levels else self.value
+        low, high = float(np.fmax(self.low, other.low)), float(np.fmin(self.high, other.high))
+        return replace(self, value=value, low=low, high=high, levels=levels)
+
+
+def number(given: str | float, name: str, conventions: Conventions, like: Floats | None = None) -> float:
+    """A number or date, read as a cell of the data would be. `like` are values that show what size to expect."""
+    if not isinstance(given, str):
+        given, conventions = repr(float(given)), Conventions("point")
+    reading = read_texts([text := given.strip()], np.empty(0) if like is None else like, conventions)
+    if text in reading.unclear:
+        raise InputError(
+            f"{quoted(text)} for {name} can be read in two ways. "
+            "Write a number without separators, such as 1200 or 1.2, and a date as 2024-03-31."
+        )
+    if (value := (reading.numbers | reading.dates).get(text)) is None:
+        raise InputError(f"{name} needs a number, not {quoted(text)}.")
+    return value
+
+
+def typical(values: Floats) -> float:
+    """The mean, rounded as someone would type it. Whole numbers stay whole."""
+    mean, spread = float((values / len(values)).sum()), float(values.max() / 2 - values.min() / 2)
+    if not spread:
+        return float(values[0])
+    return round(mean, max(0, 2 - math.floor(math.log10(spread))) if (values % 1).any() else 0)
+
+
+def find(text: str, names: Collection[str]) -> str | None:
+    """The name that the user means, whatever its case, spaces and square brackets."""
+    return text if text in names else next((name for name in names if _bare(name) == _bare(text)), None)
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    copies = (f"{name} ({copy})" if copy > 1 else name for copy in range(1, len(taken) + 2))
+    return next(copy for copy in copies if not find(copy, taken))
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\[\] ]", "", folded(name))

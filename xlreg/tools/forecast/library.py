@@ -1,0 +1,85 @@
+"""The models that a workbook's reports hold, fitted again to today's data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xlreg.errors import InputError
+from xlreg.table.reader import Reader
+from xlreg.tools.forecast.inputs import find
+from xlreg.tools.forecast.model import Model
+from xlreg.tools.linear import LinearTool
+from xlreg.tools.recipe import read_recipe, report_sheets
+from xlreg.words import listing, quoted
+
+
+class Library:
+    def __init__(self, reader: Reader) -> None:
+        self._book, self._memory = reader.book, reader.memory
+        self._models: dict[str, Model] = {}
+        self._problems: dict[str, str] = {}
+        self.notes: dict[Model, list[str]] = {}
+        """What reading each model's data turned up."""
+        for sheet in report_sheets(self._book):
+            try:
+                self._load(sheet)
+            except InputError as problem:  # it matters only if that report is asked for
+                self._problems[sheet] = str(problem)
+
+    def on_sheet(self, name: str) -> Model:
+        if (sheet := self._book.sheet(name)) not in self._models:
+            raise InputError(f"The sheet {quoted(sheet)} holds no model that can be used. {self.contents()}")
+        return self._models[sheet]
+
+    def named(self, name: str, preferred: Sequence[Model]) -> Model | None:
+        """The model whose y has this name, else that on the sheet of this name."""
+        found = [model for model in dict.fromkeys(self._models.values()) if find(name, [model.name])]
+        if not found:
+            sheet = find(name, [*self._models, *self._problems])
+            return self.on_sheet(sheet) if sheet else None
+        # A refresh keeps its model, though another of the same y may have been added since.
+        key = f"model of {name}"
+        earlier = [self._models.get(sheet) for sheet in self._memory.get(key, ())]
+        found = [one for one in found if one in preferred] or [one for one in found if one in earlier] or found
+        if len(found) > 1:
+            raise InputError(
+                f"{name} has different models on {listing(quoted(one.report) for one in found)}. Choose one with "
+                f"--model {quoted(found[0].report)}, or name its sheet in the formula: [{found[0].report}]."
+            )
+        self._memory[key] = [found[0].report]
+        return found[0]
+
+    def contents(self) -> str:
+        """For a message: what there is to choose from."""
+        models = listing(f"[{model.name}] on {quoted(sheet)}" for sheet, model in self._models.items())
+        problems = (f" {quoted(sheet)} cannot be used: {problem}" for sheet, problem in self._problems.items())
+        advice = "The workbook has none: add each with regression, model or forecast, and -o or --in-place."
+        return (f"The workbook has {models}." if models else advice) + "".join(problems)
+
+    def _load(self, sheet: str) -> None:
+        recipe = read_recipe(self._book, sheet)
+        if not isinstance(recipe.request, LinearTool):
+            return
+        reader = recipe.reader(self._book)
+        design = recipe.request.design(reader)
+        if (selected := recipe.memory.get("selected")) is not None:
+            predictors = [predictor for predictor in design.predictors if predictor.name in selected]
+            if len({predictor.name for predictor in predictors}) != len(set(selected)):
+                raise InputError("Its predictors have been renamed since they were chosen. Refresh it first.")
+            design = replace(design, predictors=predictors)
+        if any(one.column.offsets.min() == 0 for one in design.variables.values()):
+            raise InputError("Its ranges have no labels, and a chain goes by names. Run it again with labels.")
+        model = Model(design, sheet)
+        self._models[sheet] = next((other for other in self._models.values() if _is_same(model, other)), model)
+        self.notes[model] = [f"For {model.name}: {note}" for note in reader.notes]
+
+
+def _is_same(model: Model, other: Model) -> bool:
+    """As when one model has both a regression report and a forecast."""
+    fit, twin = model.fit, other.fit
+    return (
+        model.design.y.expression == other.design.y.expression
+        and dict(zip(fit.terms, fit.coefficients)) == dict(zip(twin.terms, twin.coefficients))
+        and np.array_equal(fit.y, twin.y)
+    )

@@ -1,0 +1,167 @@
+"""A fitted model as a function of inputs in the data's own terms."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xlreg import limits
+from xlreg.errors import InputError
+from xlreg.stats import Floats
+from xlreg.stats.prediction import CentredFit
+from xlreg.table.design import Design, column_of
+from xlreg.table.expression import Expression, Name, Season, names, parts, title
+from xlreg.tools.forecast.inputs import Input, typical, unused
+from xlreg.tools.forecast.terms import flatten, lagged_title, take_apart
+from xlreg.words import counted, figure, listing
+
+MOST_TERMS = 250
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where in the data an input comes from."""
+
+    column: Expression
+    lag: int
+
+
+class Model:
+    def __init__(self, design: Design, report: str = "") -> None:
+        """`report` is the sheet on which a chain found it."""
+        advice = "Use fewer predictors or categories."
+        limits.check("A decision sheet for this model needs {} terms", len(design.terms), MOST_TERMS, advice)
+        self.design, self.report, self.fit = design, report, design.fit()
+        if not self.fit.df_regression:
+            raise InputError(f"No predictor of {design.y.name} varies in the rows used, so there is nothing to set.")
+        self.centred = CentredFit.of(self.fit)
+        self.response = take_apart(design.y.expression, [term.expression for term in design.terms])
+        self.name = title(self.response.outcome)
+        self.history = column_of(self.response.outcome, design.variables)
+        self.next_row = int(np.flatnonzero(np.isfinite(self.history))[-1]) + 1
+        """The position of the row after the last known outcome."""
+        self.connect(lambda name: name, unused("Period", [*design.variables]))
+
+    def connect(self, rename: Callable[[str], str], period: str) -> None:
+        """Give the inputs their names, by which a chain's models share them."""
+        self.sources: dict[str, Source] = {}
+        self.period: str | None = None
+
+        def column_input(column: Expression, lag: int) -> str:
+            self.sources[name := rename(lagged_title(column, lag))] = Source(column, lag)
+            return name
+
+        def period_input() -> str:
+            self.period = period
+            return period
+
+        def flat(expression: Expression) -> Expression:
+            return flatten(expression, self.response.outcome, column_input, period_input)
+
+        self.terms = [flat(term.expression) for term in self.design.terms]
+        self.way_back = self.response.way_back(flat)
+        self.inputs = {name: self._input(name, source) for name, source in self.sources.items()}
+        if self.period:
+            first, *_, last = np.flatnonzero(self.design.used) + 1.0
+            self.inputs[period] = Input(period, self.next_row + 1.0, float(first), float(last), is_period=True)
+
+    @property
+    def label(self) -> str:
+        """What its forecast is."""
+        return f"{self.name} (median)" if self.response.is_curved else self.name
+
+    @property
+    def is_date(self) -> bool:
+        return self._is_date(self.response.outcome)
+
+    @property
+    def has_seasons(self) -> bool:
+        return any(isinstance(part, Season) for term in self.terms for part in parts(term))
+
+    @cached_property
+    def feedback(self) -> Mapping[str, int]:
+        """The inputs that are earlier outcomes, and how much earlier."""
+        return {name: one.lag for name, one in self.sources.items() if one.column == self.response.outcome}
+
+    @cached_property
+    def term_limits(self) -> list[tuple[float, float]]:
+        """Each term's range in the data, a hair wider so that rounding raises no alarm. A trend's has no limits."""
+        ranges = []
+        for term, x in zip(self.terms, self.fit.x):
+            hair = 1e-14 * np.abs(x).max()
+            ranges.append((np.nan, np.nan) if self._follows_time(term) else (x.min() - hair, x.max() + hair))
+        return ranges
+
+    @cached_property
+    def leverage_limit(self) -> float:
+        """A point with more leverage than any row is unlike them all, even if each of its inputs is in range."""
+        if any(map(self._follows_time, self.terms)):
+            return np.nan
+        return float(self.centred.leverage(np.transpose(self.fit.x)).max()) * (1 + 1e-6)
+
+    def values(self, source: Source, rows: int) -> Floats:
+        """An input's value in each of the first `rows` rows, which may run past the data. NaN where unknown."""
+        known = column_of(source.column, self.design.variables)
+        shifted = np.full(max(rows, len(known)), np.nan)
+        part = shifted[source.lag : source.lag + len(known)]
+        part[:] = known[: len(part)]
+        if levels := self._levels(source.column):
+            # A category that no fitted row has is known, but has no forecast.
+            positions = {level: position for position, level in enumerate(levels, 1)}
+            codes = [positions.get(level, np.inf) for level in self.design.variables[title(source.column)].levels]
+            shifted = np.array([*codes, np.nan])[np.nan_to_num(shifted, nan=-1).astype(int)]
+        return shifted[:rows]
+
+    def equation(self) -> str:
+        pieces = [
+            f"{'-' if slope < 0 else '+'} {figure(abs(slope), 6)}" + f" × {name.strip()}" * (term >= self.fit.constant)
+            for term, (name, slope) in enumerate(zip(self.fit.terms, self.fit.coefficients))
+            if term in self.fit.kept
+        ]
+        return f"{self.design.y.name.strip()} = {' '.join(pieces).removeprefix('+ ')}"
+
+    def notes(self) -> list[str]:
+        fit, notes = self.fit, []
+        if left_out := [fit.terms[term].strip() for term in fit.redundant]:
+            notes.append(
+                f"Left out of the fit as constant, or as repeating other columns: {listing(left_out)}. The data cannot "
+                "show what changing that alone would do, so the forecast holds only for inputs that keep the pattern."
+            )
+        if not fit.df_residual:
+            notes.append(
+                f"With {counted(fit.observations, 'row')} and as many coefficients, the fit of {self.name} is exact "
+                "whatever the data, and its intervals are undefined. Add rows or use fewer predictors."
+            )
+        elif fit.exact_fit:
+            notes.append(f"The fit of {self.name} is exact, so its intervals have no width. Was it calculated from x?")
+        elif fit.significance_f > 0.05:
+            notes.append(
+                f"The data cannot tell the model of {self.name} from one with no predictors (Significance F is "
+                f"{figure(fit.significance_f, 2)}), so do not rely on what it says about changing an input."
+            )
+        return notes
+
+    def _input(self, name: str, source: Source) -> Input:
+        values = self.values(source, max(len(self.history), self.next_row + source.lag + 1))
+        used = values[: len(self.history)][self.design.used]
+        levels, is_date = self._levels(source.column), self._is_date(source.column)
+        if self.design.periods:
+            so_far = values[: self.next_row + 1]
+            start = float(so_far[np.isfinite(so_far)][-1])
+        else:
+            start = 1 if levels else typical(used)
+        if levels:
+            return Input(name, start, levels=levels)
+        return Input(name, start, float(used.min()), float(used.max()), is_date=is_date)
+
+    def _levels(self, column: Expression) -> tuple[str, ...]:
+        if not isinstance(column, Name) or column.name not in self.design.levels:
+            return ()
+        return tuple(self.design.levels[column.name])
+
+    def _is_date(self, column: Expression) -> bool:
+        return isinstance(column, Name) and self.design.variables[column.name].is_date
+
+    def _follows_time(self, term: Expression) -> bool:
+        return self.period in names(term)

@@ -1,0 +1,118 @@
+"""Predictions for rows whose y is blank, and for the periods after the last known y."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from xlreg import limits
+from xlreg.stats import Floats, Integers, Mask
+from xlreg.stats.prediction import carried_variances
+from xlreg.tools.forecast.decision import Decision
+from xlreg.tools.forecast.model import Model
+
+MOST_PERIODS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Arrays whose last axis runs over the rows predicted."""
+
+    rows: Integers
+    """Positions in the data, which may run past its end."""
+    inputs: Floats
+    """A row for each of the model's inputs."""
+    figures: Floats
+    """The forecast, then its LIMITS."""
+    fitted: Floats
+    """The same on the scale of y."""
+    outside: Mask
+    is_given: Mask
+    """Whether the data hold all that the row needs, other than earlier forecasts."""
+
+    def take(self, chosen: Mask | slice) -> "Predictions":
+        return Predictions(*(getattr(self, one.name)[..., chosen] for one in fields(self)))
+
+    def then(self, other: "Predictions") -> "Predictions":
+        pairs = ((getattr(self, one.name), getattr(other, one.name)) for one in fields(self))
+        return Predictions(*(np.concatenate(pair, axis=-1) for pair in pairs))
+
+
+def blank_rows(decision: Decision, model: Model) -> Predictions:
+    """Rows whose y is blank, each from its own x values. Those after the last known period are left to `ahead`."""
+    rows = np.flatnonzero(np.isnan(model.history[: model.next_row if model.design.periods else None]))
+    known = _known(model, rows)
+    return _predictions(decision, model, rows, _stated(known), _is_given(known, len(rows)))
+
+
+def ahead(decision: Decision, model: Model, periods: int) -> Predictions:
+    """The periods after the last known y: as many as asked for, and any more whose x values are in the data."""
+    rows = np.arange(model.next_row, max(len(model.history), model.next_row + periods))
+    known = _known(model, rows)
+    is_given = _is_given({name: known[name] for name in known if name not in model.feedback}, len(rows))
+    count = max(periods, int(np.flatnonzero(is_given).max(initial=-1)) + 1)
+    inputs = {name: _held(decision, model, name, values[:count]) for name, values in known.items()}
+    if not (model.feedback and count):
+        return _predictions(decision, model, rows[:count], inputs, is_given[:count])
+    limits.check("Lags of y would feed forward through {} rows", count, MOST_PERIODS, "Leave fewer y values blank.")
+    inputs |= _stated({name: known[name][:count] for name in model.feedback})
+
+    def path(errors: Floats) -> Floats:
+        outcomes = np.empty_like(errors)
+        for period in range(count):
+            fed = {name: outcomes[period - lag] for name, lag in model.feedback.items() if lag <= period}
+            now = {name: np.broadcast_to(values[period], errors.shape[1]) for name, values in inputs.items()}
+            cases = decision.network.at(now | _stated(fed))
+            outcomes[period] = cases.evaluate(model.way_back, cases.estimates[model].fitted + errors[period])
+        return outcomes
+
+    forecasts = path(np.zeros((count, 1)))[:, 0]
+    for name, lag in model.feedback.items():
+        inputs[name][lag:] = _stated({name: forecasts[:-lag]})[name]
+    whitened = model.centred.whitened(decision.network.at(inputs).estimates[model].terms)
+    nudge = max(1e-3 * np.nan_to_num(model.fit.standard_error), 1e-8 * np.abs(model.fit.y).max())
+    return _predictions(
+        decision, model, rows[:count], inputs, is_given[:count], carried_variances(path, whitened, nudge)
+    )
+
+
+def _known(model: Model, rows: Integers) -> dict[str, Floats]:
+    known = {name: model.values(source, rows.max(initial=0) + 1)[rows] for name, source in model.sources.items()}
+    return known | ({model.period: rows.astype(float) + 1} if model.period else {})
+
+
+def _is_given(known: Mapping[str, Floats], count: int) -> Mask:
+    return np.asarray(~np.isnan([np.zeros(count), *known.values()]).any(axis=0))
+
+
+def _stated(known: Mapping[str, Floats]) -> dict[str, Floats]:
+    """With gaps that stay gaps. The network would fill a NaN from the user's inputs."""
+    return {name: np.where(np.isnan(values), np.inf, values) for name, values in known.items()}
+
+
+def _held(decision: Decision, model: Model, name: str, values: Floats) -> Floats:
+    """A lagged x that the data do not give takes the value at which that x is held."""
+    if not (source := model.sources.get(name)) or not source.lag:
+        return values
+    same = {other: one for other, one in model.sources.items() if one.column == source.column}
+    latest = min(same, key=lambda other: same[other].lag)
+    return np.where(np.isnan(values), decision.network.at({}).values[latest][0], values)
+
+
+def _predictions(
+    decision: Decision,
+    model: Model,
+    rows: Integers,
+    inputs: Mapping[str, Floats],
+    is_given: Mask,
+    variances: tuple[Floats, Floats] | None = None,
+) -> Predictions:
+    cases = decision.network.at(inputs)
+    return Predictions(
+        rows,
+        np.array([cases.values[name] for name in model.inputs]),
+        np.array([cases.result, *cases.limits(model, decision.confidence, variances)]),
+        np.array([cases.estimates[model].fitted, *cases.fitted_limits(model, decision.confidence, variances)]),
+        cases.outside(),
+        is_given,
+    )
