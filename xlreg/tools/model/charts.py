@@ -1,14 +1,15 @@
 """The model's charts."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from xlreg.report.chart import BLUE, GREEN, GREY, ORANGE, Axis, Chart, Scale, Series, plot
-from xlreg.report.style import dates
-from xlreg.stats import Floats, Integers
+from xlreg.report.style import dates, readable
+from xlreg.stats import Floats, Integers, Mask
 from xlreg.stats.assumptions import normal_scores
-from xlreg.stats.least_squares import Regression, least_squares
+from xlreg.stats.least_squares import Regression
 from xlreg.stats.screening import spread
 from xlreg.stats.selection import Step
 from xlreg.table.design import Design, Term
@@ -30,85 +31,60 @@ _BOX_COLORS = (
     "4D4D4D",
 )
 _MOST_FAR_OUT = 25
+_FITTED, _HELD = Series("Fitted rows"), Series("Held-out rows", color=GREEN)
+_SERIOUS = Series("Unusual rows", color="C0392B")
 
 
 def overview(study: Study) -> list[Chart]:
     """Actual against predicted, and beside it the clearest view of the fit that the model allows."""
     design, fit, trial = study.final, study.fit, study.trial
-    positions = np.flatnonzero(design.used | study.held)
-    actual, held = design.y.values[positions], study.held[positions]
-    predicted = np.empty(len(positions))
-    predicted[~held], predicted[held] = fit.predicted, trial.predicted if trial else ()
-    series = [(Series("Fitted rows"), np.where(held, np.nan, actual))]
-    series += [(Series("Held-out rows", color=ORANGE), np.where(held, actual, np.nan))] if trial else []
-    series += [(Series("Perfect prediction", "line", GREY), predicted)]
-    known = ~np.isnan(predicted)
-    axes = (_axis(design.y, f"{kind} {design.y.name}") for kind in ("Predicted", "Actual"))
-    charts = [
-        plot(
-            "Actual against predicted",
-            next(axes),
-            next(axes),
-            predicted[known],
-            *((one, values[known]) for one, values in series),
-        )
-    ]
+    held_actual, held_predicted = (trial.actual, trial.predicted) if trial else (np.empty(0), np.empty(0))
+    actual, predicted = np.append(fit.y, held_actual), np.append(study.predicted, held_predicted)
+    held, known = np.arange(len(actual)) >= fit.observations, ~np.isnan(predicted)
+    serious = np.append(study.unusual.serious, np.zeros(len(held_actual), bool))
+    points = _split(actual[known], {_FITTED: (~held & ~serious)[known], _SERIOUS: serious[known], _HELD: held[known]})
+    x_axis, y_axis = (_axis(design.y, f"{kind} {design.y.name}") for kind in ("Predicted", "Actual"))
+    perfect = Series("Perfect prediction", "line", GREY), predicted[known]
+    charts = [plot("Actual against predicted", x_axis, y_axis, predicted[known], *points, perfect)]
     if design.periods:
-        series = [
-            (Series("Actual", "line and points"), actual),
-            (Series("Fitted", "line", ORANGE), np.where(held, np.nan, predicted)),
-        ]
-        series += (
-            [(Series("Held out, predicted", "line and points", GREEN), np.where(held, predicted, np.nan))]
-            if trial
-            else []
+        axis, times = _clock(design, np.flatnonzero(design.used | study.held))
+        lines = _split(
+            predicted, {Series("Fitted", "line", ORANGE): ~held, Series("Held out", "line and points", GREEN): held}
         )
-        axis, times = _clock(design, positions)
-        charts.append(plot("Actual and predicted over time", axis, _axis(design.y), times, *series))
+        charts.append(
+            plot("Actual and predicted over time", axis, _axis(design.y), times, (Series("Actual"), actual), *lines)
+        )
     elif len(fit.x) == 1 and fit.constant:
-        charts.append(trend_line(design.y, design.terms[0], fit, 0))
+        charts.append(trend_line(design.y, design.terms[0], fit))
+    else:
+        charts.append(_against_fitted(study))
     return charts
 
 
 def residual_charts(study: Study) -> list[Chart]:
-    fit, design = study.fit, study.design
-    residuals, zero = (Series("Residual"), fit.residuals), (Series("Zero", "line", GREY), np.zeros(fit.observations))
-    scores, axis = normal_scores(fit.observations), Axis("Residual", _format(fit.residuals))
-    normal = Series("If normal", "line", GREY), fit.residuals.mean() + scores * spread(fit.residuals).standard_deviation
-    fitted = fit.y - fit.residuals
+    residuals = study.fit.residuals
+    scores, axis = normal_scores(len(residuals)), Axis("Residual", _format(residuals))
+    ordered = Series("Residual"), np.sort(residuals)
+    normal = Series("If normal", "line", GREY), residuals.mean() + scores * spread(residuals).standard_deviation
     charts = [
-        plot(
-            "Residuals against fitted values", _axis(design.y, f"Fitted {design.y.name}"), axis, fitted, residuals, zero
-        ),
-        plot(
-            "Normal Q-Q plot of the residuals",
-            Axis("Normal score", "0.0"),
-            axis,
-            scores,
-            (Series("Residual"), np.sort(fit.residuals)),
-            normal,
-        ),
+        _against_fitted(study),
+        plot("Normal Q-Q plot of the residuals", Axis("Normal score", "0.0"), axis, scores, ordered, normal),
     ]
-    if design.periods:
-        clock, times = _clock(design, study.positions)
+    if study.design.periods:
+        clock, times = _clock(study.design, study.positions)
         charts.append(
-            plot(
-                "Residuals over time", clock, axis, times, (Series("Residual", "line and points"), fit.residuals), zero
-            )
+            plot("Residuals over time", clock, axis, times, (Series("Residual", "line and points"), residuals))
         )
     return charts
 
 
-def trend_line(y: Term, x: Term, among: Regression, column: int) -> Chart:
-    """y against one of a fit's columns, with the line that Excel's trend line would draw."""
-    values = among.x[column]
-    line = among.subset([column]) if among.constant else least_squares(among.y, [values], [x.name])
+def trend_line(y: Term, x: Term, line: Regression) -> Chart:
     intercept, slope = line.coefficients
     written = (
         f"y = {figure(intercept, 5)} {'-' if slope < 0 else '+'} {figure(abs(slope), 5)} x,  R² = {line.r_square:.3f}"
     )
-    series = (Series(y.name), among.y), (Series("Trend line", "line", ORANGE), line.predicted)
-    return plot(f"{y.name} against {x.name}\n{written}", _axis(x), _axis(y), values, *series)
+    series = (Series(y.name), line.y), (Series("Trend line", "line", ORANGE), line.predicted)
+    return plot(f"{y.name} against {x.name}\n{written}", _axis(x), _axis(y), line.x[0], *series)
 
 
 def over_time(design: Design, term: Term) -> Chart:
@@ -176,20 +152,33 @@ def _boxes(classes: Mapping[str, Floats]) -> tuple[Floats, Floats, list[tuple[Se
         some = np.unique(np.linspace(0, len(far) - 1, min(len(far), _MOST_FAR_OUT)).astype(int))
         points += [(number + 1, value, len(classes)) for value in far[some]]
     across, along, owners = np.array(sorted(points, key=lambda point: point[2])).T
-    series = [
-        *(Series(label, "line", color) for label, color in zip(classes, _BOX_COLORS)),
-        Series("Far out", color=GREY),
-    ]
-    return across, along, [(one, np.where(owners == n, along, np.nan)) for n, one in enumerate(series) if n in owners]
+    series = [Series(label, "line", color) for label, color in zip(classes, _BOX_COLORS)]
+    kinds = {one: owners == number for number, one in enumerate([*series, Series("Far out", color=GREY)])}
+    return across, along, _split(along, kinds)
+
+
+def _against_fitted(study: Study) -> Chart:
+    fit, y, serious = study.fit, study.design.y, study.unusual.serious
+    points = _split(fit.residuals, {_FITTED: ~serious, _SERIOUS: serious})
+    axes = _axis(y, f"Fitted {y.name}"), Axis("Residual", _format(fit.residuals))
+    return plot("Residuals against fitted values", *axes, study.predicted, *points)
+
+
+def _split(values: Floats, kinds: Mapping[Series, Mask]) -> list[tuple[Series, Floats]]:
+    """A series for each kind of row that there is."""
+    return [(series, np.where(rows, values, np.nan)) for series, rows in kinds.items() if rows.any()]
 
 
 def _clock(design: Design, positions: Integers) -> tuple[Axis, Floats]:
     if not (time := design.time):
         return Axis("Period"), positions.astype(float) + 1
-    code = dates(time.values).number_format if time.is_date else None
-    if time.is_date and np.ptp(time.values) > 365:
-        code = "yyyy-mm"
-    return Axis(time.name, code), time.values[positions]
+    first, last = float(time.values[0]), float(time.values[-1])
+    if not time.is_date or last - first < 150:
+        return Axis(time.name, dates(time.values).number_format if time.is_date else None), time.values[positions]
+    # An axis has equal steps and months have not. Steps that run slightly long keep each tick in the right month.
+    months = next((n for n in (1, 2, 3, 6, 12) if last - first <= 6 * 30.5 * n), 12 * math.ceil((last - first) / 2196))
+    scale = Scale(first, last + (last - first) / 50, 31 if months == 1 else math.ceil(30.5 * months))
+    return Axis(time.name, "yyyy-mm", scale), time.values[positions]
 
 
 def _axis(term: Term, title: str = "") -> Axis:
@@ -197,6 +186,8 @@ def _axis(term: Term, title: str = "") -> Axis:
 
 
 def _format(values: Floats) -> str | None:
-    """Thousands get their commas. Other numbers show as few decimals as the axis needs."""
+    """Enough decimals for the steps of an axis that spans the values."""
     known = values[np.isfinite(values)]
-    return "#,##0" if 1000 <= np.abs(known).max() < 1e13 and np.ptp(known) > 20 else None
+    if not (span := np.ptp(known)) > 1e-4 or np.abs(known).max() > 1e13:
+        return None
+    return readable(span, 2).number_format

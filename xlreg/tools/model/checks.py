@@ -16,6 +16,7 @@ from xlreg.tools.model.pages import (
     TWO_PLACES,
     in_pairs,
     page,
+    prose,
     section,
     table,
     units,
@@ -34,7 +35,7 @@ def checks_sheet(study: Study) -> Sheet:
         _assumptions(block, study)
         _robust(block, study)
     else:
-        block.paragraph("The fit is exact, so there are no residuals to check.")
+        prose(block, "The fit is exact, so there are no residuals to check.")
     _accuracy(block, study)
     return Sheet("Checks", block, gridlines=False)
 
@@ -50,11 +51,11 @@ def _unusual(block: Block, study: Study) -> None:
         f"x values. A Cook's distance above 4 / rows marks a row that moves the fit.{some}",
     )
     if not len(order):
-        return block.paragraph("There are none.")
+        return prose(block, "There are none.")
 
     def described(row: int) -> list[Value]:
         position = int(study.positions[row])
-        figures = fit.y, fit.predicted, rows.studentized, rows.leverage, rows.cooks_distance
+        figures = fit.y, study.predicted, rows.studentized, rows.leverage, rows.cooks_distance
         reasons = "  " + ", ".join(study.unusual.reasons(row))
         return [study.address(position), position + 1, *(values[row] for values in figures), reasons]
 
@@ -90,10 +91,8 @@ def _assumptions(block: Block, study: Study) -> None:
 
 def _robust(block: Block, study: Study) -> None:
     fit, robust = study.fit, study.robust
-    inflation = {
-        study.terms_of(member, study.choice.members)[0]: factor
-        for member, factor in zip(study.choice.members, study.inflation)
-    }
+    members = study.choice.members
+    inflation = {term: vif for one, vif in zip(members, study.inflation) for term in study.terms_of(one, members)}
 
     def row(term: int) -> list[Value | Cell]:
         usual, hc3 = (
@@ -127,15 +126,18 @@ def _robust(block: Block, study: Study) -> None:
 
 def _accuracy(block: Block, study: Study) -> None:
     trial, found = study.trial, {"Fitted rows": study.fitted_misses, "Each from the others": study.left_out_misses}
-    help = "The typical miss is the root mean square. Bias is the mean of actual less predicted."
+    help = "RMSE is the typical miss, MAE the mean miss, and MAPE that in percent. Bias is the mean residual."
     if trial:
-        found |= {"Held-out rows": trial.model, "  by the average": trial.average}
-        found |= {"  by the period before": trial.previous} if trial.previous else {}
-        help += " Neither selection nor the fit saw the held-out rows, which are predicted from their actual x values."
+        found |= {"Held-out rows": trial.model, "  guessing the average": trial.average}
+        found |= {"  repeating the last period": trial.previous} if trial.previous else {}
+        help += (
+            " Neither selection nor the fit saw the held-out rows. They are predicted from their actual x values, "
+            "and a useful model misses them by less than the simple guesses below."
+        )
     section(block, "How far predictions miss", help)
     y = readable(study.fit.standard_error if study.fit.standard_error > 0 else study.fit.y)
-    columns = [("Rows", COUNT), ("Typical miss", y), ("Mean miss", y), ("Mean % miss", SHARE), ("Bias", y)]
+    columns = [("Rows", COUNT), ("RMSE", y), ("MAE", y), ("MAPE", SHARE), ("Bias", y)]
     table(block, [("Predicted", LEFT), *columns], ([name, *astuple(misses)] for name, misses in found.items()))
     if trial and trial.model.rows and study.fit.standard_error > 0:
         inside = f"{trial.covered:,} of {counted(trial.model.rows, 'held-out value')}"
-        block.paragraph(f"{inside} fell inside the {study.confidence:g}% prediction interval.")
+        prose(block, f"{inside} fell inside the {study.confidence:g}% prediction interval.")

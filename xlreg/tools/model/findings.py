@@ -10,6 +10,7 @@ from xlreg.stats.assumptions import Check
 from xlreg.table.expression import Lag, Name, parts
 from xlreg.tools.model.choice import named
 from xlreg.tools.model.study import Study
+from xlreg.tools.model.unusual import DOUBT
 from xlreg.tools.model.wording import p_is
 from xlreg.words import counted, figure, listing
 
@@ -49,10 +50,19 @@ def findings(study: Study) -> list[Finding]:
 def _overall(study: Study) -> Finding:
     topic, p_value = "Relationship", study.fit.significance_f
     evidence = f"Significance F{p_is(p_value)[1:]}"
-    if p_value <= study.choice.alpha:
-        return Finding(topic, Grade.FINE, f"At least one predictor is related to {_y(study)} ({evidence}).")
-    text = f"Chance alone could well give a fit like this ({evidence})."
-    return Finding(topic, Grade.PROBLEM, text, "the fit could be chance", "Try other predictors, or collect more rows.")
+    if not p_value <= study.choice.alpha:
+        text, advice = (
+            f"Chance alone could well give a fit like this ({evidence}).",
+            "Try other predictors, or more rows.",
+        )
+        return Finding(topic, Grade.PROBLEM, text, "the fit could be chance", advice)
+    # Neither all the predictors together nor the best of them, allowing for how many were tried, passes the test.
+    tried, best = len(study.groups), np.fmin.reduce([study.tests[one].p_value for one in study.choice.members])
+    if best * tried > study.choice.alpha and not study.choice.full.significance_f <= study.choice.alpha:
+        text = f"{evidence}, but among {tried} predictors, luck alone often turns up one as good."
+        advice = "Confirm the model on new rows before you rely on it."
+        return Finding(topic, Grade.CAUTION, text, "so many predictors were tried that this could be luck", advice)
+    return Finding(topic, Grade.FINE, f"At least one predictor is related to {_y(study)} ({evidence}).")
 
 
 def _each_predictor(study: Study) -> Finding:
@@ -60,7 +70,7 @@ def _each_predictor(study: Study) -> Finding:
     weak = [one for one in choice.members if not study.tests[one].p_value <= choice.alpha]
     needed = choice.search.needed_by(choice.members)
     if needless := [one for one in weak if one not in needed]:
-        tests = [p_is(study.tests[one].p_value) if study.tests[one].df else "redundant" for one in needless]
+        tests = [p_is(p) if (p := study.tests[one].p_value) >= 0 else "redundant" for one in needless]
         found = listing(f"{name} ({test})" for name, test in zip(named(study.design, needless), tests))
         names = listing(named(study.design, needless))
         advice = f"Try the model without {names}. Backward elimination drops such predictors one at a time."
@@ -104,7 +114,7 @@ def _new_rows(study: Study) -> Finding | None:
         miss, fitted, average = trial.model.root_mean_square, study.fit.standard_error, trial.average.root_mean_square
         text = (
             f"On {counted(trial.model.rows, 'held-out row')} the typical miss is {figure(miss)}, against "
-            f"{figure(fitted)} on the fitted rows and {figure(average)} for guessing the average."
+            f"a standard error of {figure(fitted)}, and a miss of {figure(average)} for guessing the average."
         )
         if miss >= average:
             return Finding(topic, Grade.PROBLEM, text, "on held-out rows it does no better than the average", fewer)
@@ -132,6 +142,11 @@ def _amount(study: Study) -> Finding:
     text += f", chosen from {tried + fit.constant}." if tried > len(fit.x) else "."
     if fit.observations >= max(15, _ROWS_PER_COEFFICIENT * len(fit.kept), 2 * tried):
         return Finding(topic, Grade.FINE, text)
+    if not study.trial and (fit.observations < 2 * len(fit.kept) or fit.observations <= tried):
+        text += " With so few, almost any predictors would seem to fit."
+        return Finding(
+            topic, Grade.PROBLEM, text, "there are too few rows to trust it", "Add rows, or try fewer predictors."
+        )
     text += " With so few, estimates are loose and the checks can miss much."
     return Finding(topic, Grade.CAUTION, text, "there are few rows", "Collect more rows if you can.")
 
@@ -151,7 +166,7 @@ def _overlap(study: Study) -> Finding | None:
 
 def _rows(study: Study) -> Finding:
     topic, unusual, rows = "Unusual rows", study.unusual, study.influence
-    serious = unusual.order[(unusual.outlier | unusual.decisive | unusual.alone)[unusual.order]]
+    serious = unusual.order[unusual.serious[unusual.order]]
     if not len(serious):
         return Finding(topic, Grade.FINE, "No row lies too far from the fit, and none decides it.")
     row, position = serious[0], int(study.positions[serious[0]])
@@ -195,7 +210,8 @@ def _constant_variance(study: Study) -> Finding | None:
 
 
 def _normality(study: Study) -> Finding | None:
-    advice = "Treat intervals for single predictions as rough, and see the Q-Q plot for the rows that stray."
+    advice = "Treat intervals for single predictions as rough. The Q-Q plot shows where the residuals stray"
+    advice += ": an outlier alone can cause this." if study.unusual.outlier.any() else "."
     fine, amiss = "The residuals are consistent with a bell curve", "the residuals do not follow a bell curve"
     return _assumption(study, "Normality", study.assumptions.normality, fine, amiss, advice)
 
@@ -209,7 +225,7 @@ def _independence(study: Study) -> Finding | None:
 def _assumption(study: Study, topic: str, check: Check, fine: str, amiss: str, advice: str) -> Finding | None:
     if np.isnan(check.p_value):
         return None
-    if check.p_value > study.choice.alpha:
+    if check.p_value > DOUBT:
         return Finding(topic, Grade.FINE, f"{fine} ({p_is(check.p_value)}).")
     return Finding(topic, Grade.CAUTION, f"{amiss[0].upper()}{amiss[1:]} ({p_is(check.p_value)}).", amiss, advice)
 

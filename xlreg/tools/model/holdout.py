@@ -57,7 +57,7 @@ def hold_out(design: Design, amount: float | None, seed: int | None, reader: Rea
 
 def try_out(design: Design, fit: Regression, held: Mask, confidence: float) -> Trial:
     actual, x = design.y.values[held], [term.values[held] for term in design.terms]
-    if x:
+    if fit.df_regression:
         predicted, leverage = fit.predict(x), fit.leverage(x)
         predicted[_unlike_any_fitted(fit, x)] = np.nan
     else:

@@ -30,17 +30,18 @@ def _why(study: Study, predictor: int) -> str:
         return "it is the same in every fitted row." if is_constant else f"it only repeats what is in {beside}."
     if math.isnan(test.p_value):
         return "the fit is exact without it." if study.fit.exact_fit else "there are too few rows to test it."
+    close = " It is a close call." * (test.p_value <= 2 * choice.alpha)
     setting = f"beside {beside}" if others else "on its own"
     if test.p_value <= choice.alpha:
         return f"{setting} it has {p_is(test.p_value)}, but {_despite(study, predictor)}."
     if len(study.groups[predictor]) > 1 or not choice.search.needed_by([predictor]) <= set(choice.members):
-        return f"{setting}, the data cannot tell its part from zero ({p_is(test.p_value)})."
+        return f"{setting}, the data cannot tell its part from zero ({p_is(test.p_value)}).{close}"
     members = sorted([*choice.members, predictor])
     fit, [term] = study.refit(members), study.terms_of(predictor, members)
     low, high = (figure(limit[term]) for limit in fit.intervals(study.confidence))
     return (
         f"{setting}, the data cannot tell its slope of {figure(fit.coefficients[term])} from zero "
-        f"({p_is(test.p_value)}; {study.confidence:g}% interval: {low} to {high}).{_alone(study, predictor)}"
+        f"({p_is(test.p_value)}; {study.confidence:g}% interval: {low} to {high}).{close}{_alone(study, predictor)}"
     )
 
 

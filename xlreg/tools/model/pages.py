@@ -1,10 +1,11 @@
 """The look that the model's sheets share: pages to be read from the top."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from xlreg.report.block import LINE_LENGTH, Block, Cell, Value
+from xlreg.report.block import Block, Cell, Value
 from xlreg.report.chart import Chart
 from xlreg.report.style import HEADING, QUIET, TEXT, TITLE, Style, dates, readable
 from xlreg.stats import Floats
@@ -20,35 +21,48 @@ TWO_PLACES, THREE_PLACES = Style(number_format="#,##0.00"), Style(number_format=
 SHARE = Style(number_format="0.0%")
 P_VALUE = Style(number_format='[<0.001]"<0.001";0.000')
 
-_COLUMNS = 11  # prose runs over columns of the usual width, so that charts, which cover whole columns, come out alike
-_INDENT = "    "
+LINE_LENGTH = 120
+"""A page is as wide as two charts."""
+
+_COLUMNS = 12  # prose runs over columns of the usual width, so that charts, which cover whole columns, come out alike
+_REMARK_COLUMNS = 4
+_UNBROKEN = re.compile(r"(?<=\b[prF]) [=<] ")
 
 
 def page(title: str, subtitle: str) -> Block:
     block = Block(width=_COLUMNS)
     block.line(title, style=TITLE | Style(color=NAVY))
-    block.paragraph(subtitle, QUIET)
+    prose(block, subtitle, QUIET)
     return block
 
 
 def section(block: Block, heading: str, help: str = "") -> None:
     block.heading(heading, HEADING | Style(color=NAVY, size=12))
-    block.paragraph(help, QUIET)
+    prose(block, help, QUIET)
+
+
+def prose(block: Block, text: str, style: Style = TEXT, indent: str = "") -> None:
+    for line in wrapped(text, LINE_LENGTH, indent):
+        block.line(line, style=style)
 
 
 def points(block: Block, texts: Iterable[str], numbered: bool = False) -> None:
     for number, text in enumerate(texts, 1):
-        mark = f"{number}. " if numbered else "•  "
-        for line in textwrap.wrap(mark + text, LINE_LENGTH, subsequent_indent=_INDENT, break_on_hyphens=False):
-            block.line(line, style=TEXT)
+        prose(block, f"{number}. {text}" if numbered else f"•  {text}", indent="    ")
+
+
+def wrapped(text: str, length: int, indent: str = "") -> list[str]:
+    """Lines that never break inside `p = 0.05`."""
+    joined = _UNBROKEN.sub(lambda match: match[0].replace(" ", "\0"), text)
+    lines = textwrap.wrap(joined, length, subsequent_indent=indent, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]
 
 
 def table(block: Block, columns: Sequence[tuple[str, Style]], rows: Iterable[Sequence[Value | Cell]]) -> None:
     """Each column has a header and a style. Figures and their headers stand to the right, and NaN reads n/a."""
     styles = [RIGHT | style for _, style in columns]
-    header = [
-        Cell(name, Style(align=style.align, overflows=style.overflows)) for (name, _), style in zip(columns, styles)
-    ]
+    header = [Cell(name, Style(align=one.align, overflows=one.overflows)) for (name, _), one in zip(columns, styles)]
+    header += [Cell(None)] * (_REMARK_COLUMNS - 1) * styles[-1].overflows  # the rules run on above and below a remark
     block.table(header, ([_defined(value) for value in row] for row in rows), styles)
 
 
@@ -66,6 +80,5 @@ def units(term: Term, values: Floats) -> Style:
 
 
 def _defined(value: Value | Cell) -> Value | Cell:
-    if isinstance(value, Cell):
-        return Cell(value.value if _defined(value.value) is value.value else "n/a", value.style)
-    return "n/a" if isinstance(value, float) and not math.isfinite(value) else value
+    cell = value if isinstance(value, Cell) else Cell(value)
+    return Cell("n/a", cell.style) if isinstance(cell.value, float) and not math.isfinite(cell.value) else value

@@ -34,7 +34,7 @@ from xlreg.words import counted
 
 MOST_CHARTED = 8
 _WEAK, _OVERLAPPING = 0.3, 0.7
-_LONGEST_HEADER = 16
+_LONGEST_HEADER = 28
 
 
 def profile_sheet(study: Study) -> Sheet:
@@ -107,26 +107,33 @@ def _screen(block: Block, study: Study) -> None:
         "Screening",
         f"Rules of thumb ask for a correlation (r) beyond {_WEAK} with y and within {_OVERLAPPING} with other "
         f"predictors, and a VIF below {HIGH_VIF}. They are advice, and removed nothing: they can reject the best "
-        "predictor. VIF measures overlap with all the others together, which pairwise correlations can miss.",
+        "predictor. VIF measures overlap with all the others together, which pairwise correlations can miss."
+        + " For categories, r is the multiple correlation, which has no sign."
+        * (len(study.groups) < len(study.choice.full.x)),
     )
     columns = [("r with y", THREE_PLACES), ("p-value", P_VALUE), ("VIF", TWO_PLACES), ("  Advice", REMARK)]
     table(block, [("Predictor", LEFT), *columns], map(_screened, [study] * len(study.groups), range(len(study.groups))))
 
 
 def _screened(study: Study, predictor: int) -> list[Value]:
-    group, vif = study.groups[predictor], study.inflation_among_all[predictor]
+    group, vif, search = study.groups[predictor], study.inflation_among_all[predictor], study.choice.search
     r, p_value = study.correlations.r[-1, group[0]], study.correlations.p_values[-1, group[0]]
+    if len(group) > 1:
+        r, p_value = (alone := study.alone(predictor)).multiple_r, alone.significance_f
     others = np.abs(np.nan_to_num(study.correlations.r[group, :-1]))
     others[:, group] = 0
     advice = []
-    if len(group) == 1 and abs(r) < _WEAK:
+    if abs(r) < _WEAK:
         advice.append("weak on its own")
-    if others.max() > _OVERLAPPING:
+    if np.isnan(vif):
+        advice.append("redundant")
+    elif search.needed_by([predictor]) or predictor in search.needed_by(range(len(study.groups))):
+        advice.append("products and powers overlap by design")
+    elif others.max() > _OVERLAPPING:
         advice.append(f"overlaps with {study.design.terms[int(others.max(axis=0).argmax())].name.strip()}")
-    if not vif <= HIGH_VIF:
-        advice.append("redundant" if np.isnan(vif) else "high VIF")
-    with_y: list[Value] = [r, p_value] if len(group) == 1 else [None, None]
-    return [study.design.predictors[predictor].name, *with_y, vif, "  " + ("; ".join(advice) or "no concern")]
+    elif vif > HIGH_VIF:
+        advice.append("overlaps with several others")
+    return [study.design.predictors[predictor].name, r, p_value, vif, "  " + ("; ".join(advice) or "no concern")]
 
 
 def _matrices(block: Block, study: Study) -> None:
@@ -154,7 +161,7 @@ def _charts(block: Block, study: Study) -> None:
         if classes := _classes(predictor, design):
             against.append(charts.boxes_by_category(design.y, predictor.name, classes))
         elif _numeric([predictor]):
-            against.append(charts.trend_line(design.y, predictor.terms[0], study.choice.full, study.groups[member][0]))
+            against.append(charts.trend_line(design.y, predictor.terms[0], study.alone(member)))
     section(block, f"{design.y.name.strip()} against each predictor", some * (len(shown) < len(study.groups)))
     in_pairs(block, against)
     terms = [design.y, *(term for term in _numeric(shown) if not isinstance(term.expression, Trend))]

@@ -56,11 +56,16 @@ class _Response:
 
     def amount(self, change: float) -> str:
         if log := logarithm(self.y.expression):
-            return figure(100 * math.expm1(min(change * log[1], 700)), 3) + "%"
-        return figure(change) + " days" * self.y.is_date
+            return figure(abs(100 * math.expm1(min(change * log[1], 700))), 3) + "%"
+        return figure(abs(change)) + " days" * self.y.is_date
 
     def difference(self, change: float) -> str:
-        return f"{self.amount(change).removeprefix('-')} {'lower' if change < 0 else 'higher'}"
+        return f"{self.amount(change)} {'lower' if change < 0 else 'higher'}"
+
+    def between(self, low: float, high: float) -> str:
+        if low < 0 < high:
+            return f"{self.difference(low)} to {self.difference(high)}"
+        return " to ".join(map(self.amount, sorted((low, high), key=abs)))
 
 
 def _steady(study: Study, term: Term, position: int, has_no_base: bool) -> str:
@@ -72,15 +77,17 @@ def _steady(study: Study, term: Term, position: int, has_no_base: bool) -> str:
     sentence = f"{opening}, {y.name} is {y.difference(fit.coefficients[position] * step)} on average"
     if not fit.standard_error > 0:
         return sentence + "."
-    low, high = (y.amount(limit[position] * step) for limit in fit.intervals(study.confidence))
-    return f"{sentence} ({study.confidence:g}% interval: {low} to {high})."
+    low, high = (limit[position] * step for limit in fit.intervals(study.confidence))
+    return f"{sentence} ({study.confidence:g}% interval: {y.between(low, high)})."
 
 
 def _comparison(term: Term, design: Design, slope: float) -> tuple[str, float]:
     """The two cases that a slope compares, and how far apart they are in the term's units."""
     values, expression = design.on_used_rows(term.values), term.expression
     if isinstance(expression, Season):
-        return f"In season {expression.season} rather than season 1 (that of the first row)", 1
+        return f"In season {expression.season} rather than season 1" + " (the first row's)" * (
+            expression.season == 2
+        ), 1
     if isinstance(expression, Level):
         return f"Where {_condition(expression)} rather than {design.levels[expression.name][0]}", 1
     if log := logarithm(expression):

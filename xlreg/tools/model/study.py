@@ -9,7 +9,7 @@ import numpy as np
 from xlreg.stats import Floats, Integers, Mask
 from xlreg.stats.assumptions import Assumptions, check_assumptions
 from xlreg.stats.diagnostics import Influence, Merit, RobustErrors, influence, merit, robust_errors, variance_inflation
-from xlreg.stats.least_squares import Regression
+from xlreg.stats.least_squares import Regression, least_squares
 from xlreg.stats.screening import Correlations, correlations
 from xlreg.stats.subsets import Groups, PartialTest
 from xlreg.stats.validation import Misses, misses
@@ -55,6 +55,10 @@ class Study:
         return np.flatnonzero(self.design.used)
 
     @cached_property
+    def predicted(self) -> Floats:
+        return self.fit.predicted if self.fit.kept else np.zeros(self.fit.observations)
+
+    @cached_property
     def correlations(self) -> Correlations:
         """Of the x columns, and y last."""
         return correlations([*self.choice.full.x, self.fit.y])
@@ -79,7 +83,7 @@ class Study:
 
     @cached_property
     def unusual(self) -> Unusual:
-        return unusual_rows(self.fit, self.influence, self.choice.alpha)
+        return unusual_rows(self.fit, self.influence)
 
     @cached_property
     def merit(self) -> Merit:
@@ -127,6 +131,13 @@ class Study:
         if len(members) == len(self.groups):
             return self.choice.full
         return self.choice.full.subset([column for member in members for column in self.groups[member]])
+
+    def alone(self, member: int) -> Regression:
+        """y on one predictor and an intercept, as a chart's trend line has it."""
+        full, columns = self.choice.full, self.groups[member]
+        if full.constant:
+            return full.subset(columns)
+        return least_squares(full.y, [full.x[one] for one in columns], [full.terms[one] for one in columns])
 
     def terms_of(self, member: int, among: Sequence[int]) -> range:
         """Where a predictor's coefficients stand in a fit of some predictors."""

@@ -8,6 +8,8 @@ from xlreg.stats import Integers, Mask
 from xlreg.stats.diagnostics import Influence, outlier_p_value
 from xlreg.stats.least_squares import Regression
 
+DOUBT = 0.05
+"""The p-value at which a check raises doubt, whatever level the predictors were chosen at."""
 LARGE_RESIDUAL = 2
 TIMES_AVERAGE_LEVERAGE = 3
 DECISIVE_COOKS_DISTANCE = 0.5
@@ -28,6 +30,10 @@ class Unusual:
     order: Integers
     """The marked rows, the most notable first."""
 
+    @property
+    def serious(self) -> Mask:
+        return self.outlier | self.decisive | self.alone
+
     def reasons(self, row: int) -> list[str]:
         marks = {
             "outlier": self.outlier,
@@ -40,11 +46,11 @@ class Unusual:
         return [reason for reason, marked in marks.items() if marked[row]]
 
 
-def unusual_rows(fit: Regression, rows: Influence, alpha: float) -> Unusual:
+def unusual_rows(fit: Regression, rows: Influence) -> Unusual:
     count, size, cooks = fit.observations, np.abs(rows.studentized), rows.cooks_distance
     large = size > LARGE_RESIDUAL
     outlier = large.copy()
-    outlier[large] = outlier_p_value(fit, size[large]) <= alpha
+    outlier[large] = outlier_p_value(fit, size[large]) <= DOUBT
     decisive, alone = cooks > DECISIVE_COOKS_DISTANCE, (rows.leverage == 1) & (fit.df_residual > 0)
     influential, unusual_x = cooks > 4 / count, rows.leverage > TIMES_AVERAGE_LEVERAGE * len(fit.kept) / count
     marked = np.flatnonzero(large | decisive | alone | influential | unusual_x)

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from textwrap import wrap
 
-from xlreg.report.block import LINE_LENGTH, Block, Cell
+import numpy as np
+
+from xlreg.report.block import Block, Cell
 from xlreg.report.report import Sheet
 from xlreg.report.style import HEADING, QUIET, TEXT, Style
 from xlreg.table.expression import title
 from xlreg.tools.model import charts
 from xlreg.tools.model.findings import Finding, Grade, findings
 from xlreg.tools.model.omissions import omissions
-from xlreg.tools.model.pages import page, points, section
+from xlreg.tools.model.pages import LINE_LENGTH, page, points, prose, section, wrapped
 from xlreg.tools.model.slopes import slopes
 from xlreg.tools.model.steps import METHODS
 from xlreg.tools.model.study import Study
@@ -66,9 +67,9 @@ def verdict_sheet(study: Study, verdict: Verdict) -> Sheet:
     cautious = any(one.grade is Grade.CAUTION for one in verdict.findings)
     look = _LOOKS[Grade.PROBLEM if not verdict.good_for_use else Grade.CAUTION if cautious else Grade.FINE]
     block.line(verdict.headline, style=HEADING | look | Style(size=13), width=block.width)
-    block.paragraph(verdict.reason)
+    prose(block, verdict.reason)
     section(block, "The equation")
-    for line in lines(equation(y, study.fit), LINE_LENGTH - 10):
+    for line in lines(equation(y, study.fit), LINE_LENGTH - 15):
         block.line(line, style=HEADING)
     _meaning(block, study, verdict.slopes)
     if verdict.left_out:
@@ -85,25 +86,32 @@ def verdict_sheet(study: Study, verdict: Verdict) -> Sheet:
 
 
 def _basis(study: Study) -> str:
-    rows = counted(study.fit.observations, "period" if study.design.periods else "row")
-    held = f", with {study.held.sum():,} more held out" if study.trial else ""
-    if study.choice.method == "none":
-        return f"Fitted to {rows}{held}, with every predictor kept."
-    kept = f"{len(study.choice.members)} of {counted(len(study.groups), 'predictor')}"
-    how = "as before the refresh" if study.choice.is_stale else f"by {METHODS[study.choice.method]}"
-    return f"Fitted to {rows}{held}. {kept} kept, {how}."
+    design, choice = study.design, study.choice
+    text = f"Fitted to {counted(study.fit.observations, 'period' if design.periods else 'row')}"
+    if study.trial:
+        text += f", with {len(study.trial.positions):,} more held out"
+    if unusable := int((~design.used & ~study.held).sum()):
+        text += f"; {unusable:,} could not be used (see the notes to the right)"
+    if choice.method == "none":
+        return f"{text}. Every predictor was kept."
+    how = (
+        "as before the refresh, though selection would now differ"
+        if choice.is_stale
+        else f"by {METHODS[choice.method]}"
+    )
+    return f"{text}. {len(choice.members)} of {counted(len(study.groups), 'predictor')} kept, {how}."
 
 
 def _strength(study: Study) -> str:
     fit, y = study.fit, study.design.y
     names = [predictor.name for predictor in study.final.predictors]
     who = listing(names) if len(names) < 5 else f"The {len(names)} predictors"
-    miss = figure(fit.standard_error)
+    miss = f"{figure(fit.standard_error)} (the standard error)"
     if (log := logarithm(y.expression)) and fit.standard_error * log[1] < 10:
         miss += f", or {figure(100 * math.expm1(fit.standard_error * log[1]), 2)}% of {title(log[0])}"
     return (
         f"{who} account{'s' * (len(names) == 1)} for {share(fit.r_square)} of the variation in {y.name.strip()}"
-        f"{'' if fit.constant else ' around 0'}. The fitted rows are typically missed by about {miss}."
+        f"{'' if fit.constant else ' around 0'}. A typical miss is about {miss}."
     )
 
 
@@ -132,10 +140,13 @@ def _beyond_judging(study: Study) -> list[str]:
 
 
 def _onward(study: Study) -> list[str]:
-    forecast = "Use Forecast to predict new cases, with intervals. Stay within the range of the data."
+    steps = ["For a stricter test, run again with a fifth of the rows held out (Hold Out 0.2)."]
     if study.trial:
-        return ["Run again without the hold-out, so that the model you use learns from every row.", forecast]
-    return ["For a stricter test, run again with some rows held out (--holdout 0.2).", forecast]
+        steps = ["Run again without the hold-out, so that the model you use learns from every row."]
+    complete = ~np.any([np.isnan(term.values) for term in (study.design.y, *study.final.terms)], axis=0)
+    if regained := int((complete & ~study.design.used & ~study.held).sum()):
+        steps.append(f"Run again with only the chosen predictors, which can use {counted(regained, 'more row')}.")
+    return [*steps, "Use Forecast to predict new cases, with intervals. Stay within the range of the data."]
 
 
 def _meaning(block: Block, study: Study, sentences: Sequence[str]) -> None:
@@ -144,7 +155,7 @@ def _meaning(block: Block, study: Study, sentences: Sequence[str]) -> None:
         section(block, "What it says", f"{fixed}These are patterns in the data, not proof of cause.")
         points(block, sentences[:_MOST_SLOPES])
     if len(sentences) > _MOST_SLOPES:
-        block.paragraph(f"The final model's table has the other {len(sentences) - _MOST_SLOPES}.", QUIET)
+        prose(block, f"The final model's table has the other {len(sentences) - _MOST_SLOPES}.", QUIET)
 
 
 def _report_card(block: Block, study: Study, card: Sequence[Finding]) -> None:
@@ -156,7 +167,7 @@ def _report_card(block: Block, study: Study, card: Sequence[Finding]) -> None:
         + "A p-value is how often a result this extreme would appear if there were truly nothing to find.",
     )
     for finding in card:
-        first, *rest = wrap(finding.text, LINE_LENGTH - 15)
+        first, *rest = wrapped(finding.text, LINE_LENGTH - 25)
         grade = Cell(str(finding.grade), _LOOKS[finding.grade] | Style(align="center"))
         rule = Style(top="thin") if finding is card[0] else Style()
         block.line(finding.topic, grade, Cell(f" {first}", TEXT), style=rule, width=block.width)
