@@ -68,7 +68,7 @@ def test_a_redundant_column_has_no_vif_and_leaves_the_others_alone():
 
 
 def test_a_row_with_leverage_one_hides_only_what_rests_on_it():
-    fit = fitted(x=[*X, np.arange(30.0) == 0])
+    fit = fitted(x=[*X, 1.0 * (np.arange(30) == 0)])
     rows = influence(fit)
     assert rows.leverage[0] == 1
     assert np.isnan([rows.studentized[0], rows.cooks_distance[0], merit(fit, rows).predicted_r_square]).all()

@@ -190,9 +190,12 @@ class TestVerdict:
         assert not analysis.report.result["verdict"].good_for_use
         assert sum(len(page.figures) for page in analysis.pages(SHEETS)) <= 22
 
-    def test_the_best_of_many_tries_may_be_luck(self):
-        columns = {f"x{n}_": values for n, values in enumerate(np.random.default_rng(1).normal(size=(20, 60)))}
-        assert grades(verdict(NOISE, list(columns), columns, select="forward"))["Relationship"] == "Caution"
+    def test_the_best_of_many_tries_is_seldom_taken_for_a_finding(self):
+        found = []
+        for noise in np.random.default_rng(1).normal(size=(20, 15, 60)):
+            columns = {f"x{n}_": values for n, values in enumerate(noise)}
+            found.append(grades(verdict(NOISE, list(columns), columns, select="forward")).get("Relationship"))
+        assert found.count("OK") <= 3 < found.count("Caution")
 
 
 class TestHoldOut:
