@@ -7,7 +7,7 @@ from scipy import special
 from xlreg.stats import Floats
 
 
-def t_two_tail(t: ArrayLike, df: float) -> Floats:
+def t_two_tail(t: ArrayLike, df: float | Floats) -> Floats:
     """How often Student's t falls further from zero than `t`."""
     return np.asarray(2 * special.stdtr(df, -np.abs(np.asarray(t, dtype=float))))
 
@@ -24,3 +24,25 @@ def t_for_confidence(percent: float, df: float) -> float:
 
 def f_upper_tail(f: float, df1: float, df2: float) -> float:
     return float(special.fdtrc(df1, df2, f))
+
+
+def f_lower_tail(f: float, df1: float, df2: float) -> float:
+    return float(special.fdtr(df1, df2, f))
+
+
+def f_lower_critical(tail: float, df1: float, df2: float) -> float:
+    """The value that F falls short of with probability `tail`."""
+    return float(special.fdtri(df1, df2, tail))
+
+
+def f_critical(tail: float, df1: float, df2: float) -> float:
+    """The value that F exceeds with probability `tail`. Going by 1 / F keeps the digits that 1 - tail would lose."""
+    return 1 / (f_lower_critical(tail, df2, df1) or np.nan)
+
+
+def z_two_tail(z: float) -> float:
+    return float(2 * special.ndtr(-abs(z)))
+
+
+def z_critical(tail: float) -> float:
+    return -float(special.ndtri(tail))

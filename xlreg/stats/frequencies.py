@@ -1,0 +1,40 @@
+"""Counts of values in bins."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from xlreg.stats import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Frequencies:
+    bins: Floats
+    """Each bin's upper limit, which belongs to it. The bin for all that is larger has an infinite one."""
+    counts: Integers
+    cumulative: Floats
+    """The share of all values in this bin and those listed before it."""
+
+    def pareto(self) -> "Frequencies":
+        """The fullest bin first."""
+        order = np.argsort(-self.counts, kind="stable")
+        return _frequencies(self.bins[order], self.counts[order])
+
+
+def count_in_bins(values: Floats, limits: Floats) -> Frequencies:
+    """The limits must rise."""
+    return _frequencies(np.append(limits, np.inf), np.bincount(limits.searchsorted(values), minlength=len(limits) + 1))
+
+
+def automatic_limits(values: Floats) -> Floats:
+    """The ToolPak's: as many as the square root of the count, in equal steps from the minimum."""
+    # Worked out on the decimals as typed, so that a limit of 0.8 is not 0.7999999999999999 and takes in a value of 0.8.
+    low, high = (Fraction(repr(float(end))) for end in (values.min(), values.max()))
+    count = math.isqrt(len(values))
+    return np.unique([float(low + (high - low) * step / count) for step in range(count)])
+
+
+def _frequencies(bins: Floats, counts: Integers) -> Frequencies:
+    return Frequencies(bins, counts, counts.cumsum() / counts.sum())

@@ -1,0 +1,46 @@
+"""Moving averages and exponential smoothing. Results line up with the series, with NaN while history is short."""
+
+import math
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from xlreg.stats import Floats
+from xlreg.stats.summary import ratio
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How forecasts made a period ahead compare with what followed."""
+
+    periods: int
+    mean_absolute_deviation: float
+    root_mean_square_error: float
+
+
+def moving_average(values: Floats, interval: int) -> Floats:
+    """The mean of each value and those just before it. A window that holds a NaN gives NaN."""
+    # Cut into blocks of one interval, each window is the end of one block and the start of the next. A running
+    # total would be as quick, but one huge value would spoil every window after it.
+    blocks = np.pad(values, (interval, -len(values) % interval), constant_values=np.nan).reshape(-1, interval)
+    sums = blocks[1:].cumsum(axis=1)
+    sums[:, :-1] += blocks[:-1, :0:-1].cumsum(axis=1)[:, ::-1]
+    return np.asarray(sums.ravel()[: len(values)] / interval)
+
+
+def smoothed_forecasts(values: Floats, weight: float, damping: float) -> Floats:
+    """A forecast for each period and for the one after: `weight` on the last value, `damping` on its forecast."""
+    levels = accumulate(values.tolist(), lambda forecast, actual: weight * actual + damping * forecast)
+    return np.array([math.nan, *levels])
+
+
+def rolling_errors(values: Floats, smoothed: Floats, interval: int) -> Floats:
+    """The root mean square difference over each period and those just before it."""
+    return np.sqrt(moving_average(np.square(values - smoothed), interval))
+
+
+def accuracy(actual: Floats, forecasts: Floats) -> Accuracy:
+    errors = actual - forecasts
+    absolute, squared = float(np.abs(errors).sum()), float(np.square(errors).sum())
+    return Accuracy(len(errors), ratio(absolute, len(errors)), math.sqrt(ratio(squared, len(errors))))

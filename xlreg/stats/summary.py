@@ -1,0 +1,74 @@
+"""Counts, means and variances that keep their digits, however large a part the values have in common."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from xlreg.stats import Floats
+
+_ROUNDING = 2 * np.finfo(float).eps  # less than any difference between numbers of 15 digits
+
+
+@dataclass(frozen=True)
+class Summary:
+    count: int
+    total: float
+    mean: float
+    variance: float
+    sum_of_squares: float
+    """About the mean."""
+    _mean: Fraction = field(repr=False)  # to 32 digits
+    _size: float = field(repr=False)  # of the value furthest from zero
+
+    @property
+    def standard_deviation(self) -> float:
+        return math.sqrt(self.variance)
+
+    def above(self, other: "Summary") -> float:
+        """This mean less the other's."""
+        difference = float(self._mean - other._mean)
+        return difference if abs(difference) > _ROUNDING / 2 * max(self._size, other._size) else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Summaries:
+    """The same for many groups of one size."""
+
+    count: int
+    totals: Floats
+    means: Floats
+    variances: Floats
+
+
+def summarize(values: Floats) -> Summary:
+    """There must be at least one value."""
+    numbers, size = values.tolist(), float(np.abs(values).max())
+    total = math.fsum(numbers)
+    mean = (Fraction(total) + Fraction(math.fsum([*numbers, -total]))) / len(numbers)
+    squares = sum_of_squares(centred(values), size)
+    return Summary(len(numbers), total, float(mean), ratio(squares, len(numbers) - 1), squares, mean, size)
+
+
+def summarize_each(values: Floats) -> Summaries:
+    """The groups run along the last axis."""
+    values, count = np.ascontiguousarray(values), values.shape[-1]
+    totals = values.sum(axis=-1)
+    means = np.where((values == values[..., :1]).all(axis=-1), values[..., 0], totals / count)
+    return Summaries(count, totals, means, np.square(centred(values)).sum(axis=-1) / ((count - 1) or np.nan))
+
+
+def centred(values: Floats) -> Floats:
+    """Less the mean of the last axis. The second pass takes out the first mean's rounding error."""
+    rough = values - values.mean(axis=-1, keepdims=True)
+    return np.asarray(rough - rough.mean(axis=-1, keepdims=True))
+
+
+def sum_of_squares(deviations: Floats, size: float) -> float:
+    """0 if rounding could explain them all, in data as large as `size`: a test would divide by that noise."""
+    return float(np.square(deviations).sum()) if np.abs(deviations).max() > _ROUNDING * size else 0.0
+
+
+def ratio(numerator: float, denominator: float) -> float:
+    return numerator / denominator if denominator else math.nan

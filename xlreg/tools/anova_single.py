@@ -1,0 +1,84 @@
+"""The ToolPak's Anova: Single Factor, with Tukey's comparison of each pair of groups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlreg.report.block import Block, Cell, Run
+from xlreg.report.report import Report, Sheet
+from xlreg.report.style import TEXT, Style, readable
+from xlreg.stats.summary import summarize
+from xlreg.stats.tukey import Pairs, compare_pairs
+from xlreg.stats.variance_analysis import one_factor
+from xlreg.table.reader import Reader
+from xlreg.tools.anova import SUMMARY_CAPTIONS, add_anova_table, conclusion, titled, undefined_notes
+from xlreg.tools.findings import P_VALUE, alpha_option, confidence_text, or_div0
+from xlreg.tools.inputs import GroupedTool, own_style, squarable
+
+MOST_COMPARED = 50
+"""The pairs of more groups than this are too many to read."""
+
+_LEVELS = {"groups": "group"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SingleFactorAnova(GroupedTool):
+    """Test whether several groups have the same mean, and find the pairs that differ."""
+
+    name = "anova-single"
+    title = "Anova: Single Factor"
+    example = "--input Trials!B1:D13"
+
+    alpha: float = alpha_option()
+
+    def report(self, reader: Reader) -> Report:
+        variables = self.variables(reader)
+        names = [variable.name.strip() for variable in variables]
+        groups = [summarize(squarable(variable).present) for variable in variables]
+        anova = one_factor(groups, self.alpha)
+        block = titled(self.title)
+        block.line("SUMMARY", style=TEXT)
+        block.table(
+            ["Groups", *SUMMARY_CAPTIONS],
+            (
+                [
+                    variable.label,
+                    group.count,
+                    group.total,
+                    Cell(group.mean, own_style(variable)),
+                    or_div0(group.variance),
+                ]
+                for variable, group in zip(variables, groups)
+            ),
+        )
+        add_anova_table(block, anova, "Between Groups", "Within Groups")
+        extras = [conclusion(anova, self.alpha, _LEVELS)]
+        result = {"variables": names, "groups": groups, "anova": anova}
+        if undefined := undefined_notes(anova, _LEVELS):
+            reader.notes += undefined
+        elif len(groups) > MOST_COMPARED:
+            reader.notes.append(f"Tukey's pairs are left out for more than {MOST_COMPARED} groups.")
+        else:
+            result["pairs"] = pairs = compare_pairs(groups, anova.ms_error, anova.df_error, self.alpha)
+            extras.append(self._pairs_table(pairs, names))
+        return Report([Sheet("Anova", block, extras)], result)
+
+    def _pairs_table(self, pairs: Pairs, names: Sequence[str]) -> Block:
+        level, style = confidence_text(self.alpha), readable(np.append(pairs.lower, pairs.upper))
+        block = Block()
+        block.heading("Which groups differ (Tukey)")
+        block.paragraph("The intervals and p-values allow for comparing every pair, and assume equal variances.")
+        block.long_table(
+            ["Group", "Less", "Difference", f"Lower {level}", f"Upper {level}", "P-value", "Significant"],
+            [
+                *(Run([names[group] for group in side]) for side in (pairs.first, pairs.second)),
+                *(Run(figures, style) for figures in (pairs.differences, pairs.lower, pairs.upper)),
+                Run(pairs.p_values, P_VALUE),
+                Run(["yes" if p <= self.alpha else "no" for p in pairs.p_values], Style(align="center")),
+            ],
+        )
+        return block
+
+
+TOOLS = [SingleFactorAnova]

@@ -1,0 +1,32 @@
+"""What the tests share in reporting a result: their level, and the words for it."""
+
+import math
+from typing import Any
+
+from xlreg.report.block import Constant
+from xlreg.report.style import Style
+from xlreg.table.grid import DIV0
+from xlreg.tools.declaration import option
+
+P_VALUE = Style(number_format="[<0.0001]0.0E+00;0.0000")
+
+
+def alpha_option() -> Any:
+    return option("Alpha", "The level of significance.", 0.05, at_least=1e-12, below=1)
+
+
+def confidence_text(alpha: float) -> str:
+    return f"{100 - 100 * alpha:.12g}%"
+
+
+def p_text(p: float, alpha: float) -> str:
+    """`p = 0.031, within alpha = 0.05`, with as many digits as it takes to tell the two apart."""
+    if p < min(alpha, 0.0001):
+        return f"p < {min(alpha, 0.0001):g}"
+    shown = next((text for digits in range(2, 17) if (float(text := f"{p:.{digits}g}") - alpha) * (p - alpha) > 0), p)
+    return f"p = {shown}, {'above' if p > alpha else 'within'} alpha = {alpha:g}"
+
+
+def or_div0(figure: float) -> Constant:
+    """Where Excel's own function gives #DIV/0! for an undefined figure."""
+    return DIV0 if math.isnan(figure) else figure

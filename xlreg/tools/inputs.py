@@ -1,0 +1,92 @@
+"""How the ToolPak's tools take their data: groups side by side, one line of cells, or a pool of values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from xlreg import limits
+from xlreg.errors import InputError
+from xlreg.report.style import PLAIN, Style, dates
+from xlreg.table.column import Column
+from xlreg.table.reader import Reader
+from xlreg.table.variable import Variable
+from xlreg.tools.declaration import DataTool, option
+from xlreg.words import counted, listing
+
+LARGEST = 1e100
+"""A variable's largest value must lie between this and its reciprocal, so that sums of squares fit in a double."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupedTool(DataTool):
+    """A tool that takes a variable from each column, or from each row."""
+
+    input: tuple[str, ...] = option("Input Range", "The data: ranges or headers.", cells="range")
+    grouped_by: Literal["columns", "rows"] = option("Grouped By", "Which way each variable runs.", "columns")
+
+    def variables(self, reader: Reader, paired: bool = False, gap: str = " ") -> list[Variable]:
+        """Those that hold a number. One without a label is called `Column 1`, with `gap` before the number."""
+        across = self.grouped_by == "rows"
+        columns = [column for group in reader.columns(self.input, paired=paired, across=across) for column in group]
+        limits.check("The input has {} variables", len(columns), limits.COLUMNS, "Choose fewer, or group by columns.")
+        note_numeric_labels(reader, columns)
+        word = "Row" if across else "Column"
+        return filled(reader, [column.named(f"{word}{gap}{number}") for number, column in enumerate(columns, 1)])
+
+
+def filled(reader: Reader, columns: Sequence[Column]) -> list[Variable]:
+    """The columns as numbers, less those that hold none."""
+    variables = [reader.variable(column) for column in columns if column.kinds.any()]
+    variables = [variable for variable in variables if len(variable.present)]
+    kept = {variable.column for variable in variables}
+    if not variables:
+        raise InputError(f"There are no numbers in {listing(column.line for column in columns)}. Check the range.")
+    if empty := [column.name for column in columns if column not in kept]:
+        reader.notes.append(f"Left out for holding no numbers: {listing(empty)}.")
+    return variables
+
+
+def pooled(reader: Reader, references: Sequence[str]) -> list[Variable]:
+    """The lines of ranges whose values all go together."""
+    columns = [column for group in reader.columns(references, across=None) for column in group]
+    note_numeric_labels(reader, columns)
+    return filled(reader, columns)
+
+
+def lines(reader: Reader, references: Sequence[str], paired: bool = False) -> list[Column]:
+    """The one column, or the one row, of each reference."""
+    groups = reader.columns(references, paired=paired, across=None)
+    for reference, group in zip(references, groups):
+        if len(group) > 1:
+            raise InputError(
+                f"{listing(reader.used[reference])} has {counted(len(group), 'row' if group[0].across else 'column')}"
+                ", and one variable is needed there. Choose a single column or a single row."
+            )
+    columns = [column for (column,) in groups]
+    note_numeric_labels(reader, columns)
+    return columns
+
+
+def note_numeric_labels(reader: Reader, columns: Sequence[Column]) -> None:
+    """A number used up as a label may have been meant as data."""
+    if numeric := [f"{c.line.part(0, 0)} ({c.name})" for c in columns if isinstance(c.label, float)]:
+        reader.notes.append(f"Taken as a label, not as data: {listing(numeric)}.")
+
+
+def squarable(variable: Variable) -> Variable:
+    """Refuses values so large or so small that their variance would overflow, or pass for 0."""
+    sizes = np.nan_to_num(np.abs(variable.values))
+    if (largest := sizes.max(initial=0)) and not 1 / LARGEST <= largest <= LARGEST:
+        raise InputError(
+            f"{variable.column.cell(int(sizes.argmax()))} holds {variable.values[sizes.argmax()]:g}, and a variable's "
+            f"largest value must be between {1 / LARGEST:g} and {LARGEST:g} in size. Change its units."
+        )
+    return variable
+
+
+def own_style(*variables: Variable) -> Style:
+    """For figures in the variables' own units, which are shown as dates if they all are."""
+    are_dates = all(variable.is_date for variable in variables)
+    return dates(np.concatenate([variable.present for variable in variables])) if are_dates else PLAIN
