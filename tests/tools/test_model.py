@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import xlreg
-from tests.support import analysed, assert_cells, book_of, command
+from tests.support import analysed, assert_cells, book_of, command, schema_errors, workbook_of
 from xlreg.errors import InputError
 from xlreg.report.terminal import as_text
 from xlreg.table.reader import Reader
@@ -64,6 +64,14 @@ def test_the_homes_drop_house_age_say_why_and_point_to_home_42(homes):
     assert (unusual[0][0], unusual[0][4]) == ("Homes!C43", pytest.approx(5.018006398))
     assert (unusual[1][0], unusual[1][6]) == ("Homes!C15", pytest.approx(0.4150332022))
     assert_cells(book["Predictions"], [[...], ["Observation", "Sheet row", "Actual"], [1, 2, 490000]])
+
+
+def test_a_report_with_every_kind_of_chart_is_a_valid_file(homes):
+    terms = ["Price", "Advertising", "TREND()", "SEASON(4)"]
+    outcome = xlreg.run(
+        "model", homes, output=homes.with_name("out.xlsx"), y="Demand", x=terms, select="best", holdout=4
+    )
+    assert schema_errors(outcome.output) <= schema_errors(homes)
 
 
 def test_json_holds_the_verdict_and_the_figures(homes):
@@ -181,7 +189,7 @@ class TestVerdict:
 
     def test_a_categorys_only_row_is_pointed_out(self):
         found = verdict(A + 9 * WEST + NOISE, ["Price", "Region"], {"Region": [*REGION[:-1], "East"]})
-        assert "observation 60 (Data!A61) sets a coefficient alone" in found.reason
+        assert "observation 60 (Data!A61) sets a coefficient alone" in found.concerns
 
     def test_more_predictors_than_rows_go_forward_and_are_not_trusted(self):
         columns = {f"x{n}_": values for n, values in enumerate(np.random.default_rng(0).normal(size=(70, 60)))}
@@ -192,10 +200,10 @@ class TestVerdict:
 
     def test_the_best_of_many_tries_is_seldom_taken_for_a_finding(self):
         found = []
-        for noise in np.random.default_rng(1).normal(size=(20, 15, 60)):
+        for noise in np.random.default_rng(1).normal(size=(60, 15, 60)):
             columns = {f"x{n}_": values for n, values in enumerate(noise)}
             found.append(grades(verdict(NOISE, list(columns), columns, select="forward")).get("Relationship"))
-        assert found.count("OK") <= 3 < found.count("Caution")
+        assert 2 * found.count("OK") < found.count("Caution")  # about 1 in 10 passes by luck, and 4 get the caution
 
 
 class TestHoldOut:
@@ -238,6 +246,13 @@ class TestRefresh:
         analysis = self.again(stored)
         assert analysis.report.result["selected"] == analysis.reader.memory["selected"] == stored
         assert "selection would choose Price" in analysis.notes[0]
+
+    def test_a_refreshed_file_keeps_the_same_terms_and_rows(self, tmp_path):
+        source = workbook_of(tmp_path, rows_of(2 * A + NOISE))
+        first = xlreg.run("model", source, output=tmp_path / "out.xlsx", y="Sales", x=["Price", "Junk"], holdout=5)
+        [again] = xlreg.refresh(first.output, in_place=True)
+        assert (again.sheets, again.result["selected"]) == (SHEETS, first.result["selected"])
+        assert again.result["holdout"].positions.tolist() == first.result["holdout"].positions.tolist()
 
     def test_the_same_choice_needs_no_note(self):
         assert self.again(["Price"]).notes == []

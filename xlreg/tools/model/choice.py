@@ -89,9 +89,9 @@ def _remembered(design: Design, chosen: tuple[int, ...], reader: Reader) -> tupl
     if stored is None or stored == named(design, chosen):
         return chosen
     names = [predictor.name for predictor in design.predictors]
-    if not set(stored) <= set(names):
+    if any(names.count(name) != 1 for name in stored):
         reader.notes.append(
-            "The predictors that were chosen before are no longer all there, so they were chosen afresh. "
+            "The predictors that were chosen before could not all be found again, so they were chosen afresh. "
             "Check any formulas that point into this report."
         )
         return chosen

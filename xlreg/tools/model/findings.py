@@ -9,6 +9,7 @@ import numpy as np
 from xlreg.stats.assumptions import Check
 from xlreg.table.expression import Lag, Name, parts
 from xlreg.tools.model.choice import named
+from xlreg.tools.model.holdout import Trial
 from xlreg.tools.model.study import Study
 from xlreg.tools.model.unusual import DOUBT
 from xlreg.tools.model.wording import p_is
@@ -19,6 +20,7 @@ _ROWS_PER_COEFFICIENT = 5
 _LOW_R_SQUARE = 0.5
 _OVERFITTING = 0.2  # R² less predicted R²
 _WORSE_ON_NEW_ROWS = 1.5
+_SIMPLIFY = "Use fewer predictors or more rows, and see whether a few rows drive the fit."
 
 
 class Grade(StrEnum):
@@ -51,11 +53,8 @@ def _overall(study: Study) -> Finding:
     topic, p_value = "Relationship", study.fit.significance_f
     evidence = f"Significance F{p_is(p_value)[1:]}"
     if not p_value <= study.choice.alpha:
-        text, advice = (
-            f"Chance alone could well give a fit like this ({evidence}).",
-            "Try other predictors, or more rows.",
-        )
-        return Finding(topic, Grade.PROBLEM, text, "the fit could be chance", advice)
+        text = f"Chance alone could well give a fit like this ({evidence})."
+        return Finding(topic, Grade.PROBLEM, text, "the fit could be chance", "Try other predictors, or more rows.")
     # Neither all the predictors together nor the best of them, allowing for how many were tried, passes the test.
     tried, best = len(study.groups), np.fmin.reduce([study.tests[one].p_value for one in study.choice.members])
     if best * tried > study.choice.alpha and not study.choice.full.significance_f <= study.choice.alpha:
@@ -74,10 +73,10 @@ def _each_predictor(study: Study) -> Finding:
         found = listing(f"{name} ({test})" for name, test in zip(named(study.design, needless), tests))
         names = listing(named(study.design, needless))
         advice = f"Try the model without {names}. Backward elimination drops such predictors one at a time."
-        text = f"The data cannot tell the part of {found} from zero."
-        return Finding(
-            topic, Grade.PROBLEM, text, f"the data do not show that {names} belong{'s' * (len(needless) == 1)}", advice
-        )
+        text, gist = f"For {found}, the data cannot tell the slope from zero.", f"the case for {names} is weak"
+        # Best subsets weighs a predictor by its own criterion, which can be kinder than alpha.
+        is_choice = choice.method == "best" and not choice.is_stale
+        return Finding(topic, Grade.CAUTION if is_choice else Grade.PROBLEM, text, gist, advice)
     kept = f", except {listing(named(study.design, weak))}, kept as part of a product or power" if weak else ""
     return Finding(topic, Grade.FINE, f"Every predictor has p of {choice.alpha:g} or less{kept}.")
 
@@ -96,10 +95,10 @@ def _explained(study: Study) -> Finding:
 
 def _signs(study: Study) -> Finding:
     members, flipped = study.choice.members, []
-    for one in members:
+    for one in _plain(study):
         column, term = study.groups[one][0], study.terms_of(one, members)[0]
         r, p_value = study.correlations.r[-1, column], study.correlations.p_values[-1, column]
-        if one in _plain(study) and p_value <= study.choice.alpha and r * study.fit.coefficients[term] < 0:
+        if len(study.groups[one]) == 1 and p_value <= study.choice.alpha and r * study.fit.coefficients[term] < 0:
             flipped.append(one)
     text = "Check that each slope points the way that you would expect."
     if flipped:
@@ -107,39 +106,42 @@ def _signs(study: Study) -> Finding:
     return Finding("Signs", Grade.OPEN, text)
 
 
+def _held_out(study: Study, trial: Trial) -> Finding:
+    topic, miss, average = "New rows", trial.model.root_mean_square, trial.average.root_mean_square
+    text = (
+        f"On {counted(trial.model.rows, 'held-out row')} the typical miss is {figure(miss)}. The standard error is "
+        f"{figure(study.fit.standard_error)}, and guessing the average misses by {figure(average)}."
+    )
+    if miss >= average:
+        return Finding(topic, Grade.PROBLEM, text, "on held-out rows it does no better than the average", _SIMPLIFY)
+    if miss > _WORSE_ON_NEW_ROWS * study.fit.standard_error:
+        return Finding(topic, Grade.CAUTION, text, "it misses held-out rows by more than fitted ones", _SIMPLIFY)
+    if trial.previous and miss > (naive := trial.previous.root_mean_square):
+        text += f" Repeating the previous period misses by only {figure(naive)}."
+        return Finding(topic, Grade.CAUTION, text, "repeating the last period does better", _try_lag(study))
+    return Finding(topic, Grade.FINE, text)
+
+
 def _new_rows(study: Study) -> Finding | None:
-    topic, trial, predicted = "New rows", study.trial, study.merit.predicted_r_square
-    fewer = "Use fewer predictors or more rows, and see whether a few rows drive the fit."
-    if trial and trial.model.rows:
-        miss, fitted, average = trial.model.root_mean_square, study.fit.standard_error, trial.average.root_mean_square
-        text = (
-            f"On {counted(trial.model.rows, 'held-out row')} the typical miss is {figure(miss)}, against "
-            f"a standard error of {figure(fitted)}, and a miss of {figure(average)} for guessing the average."
-        )
-        if miss >= average:
-            return Finding(topic, Grade.PROBLEM, text, "on held-out rows it does no better than the average", fewer)
-        if miss > _WORSE_ON_NEW_ROWS * fitted:
-            return Finding(topic, Grade.CAUTION, text, "it misses held-out rows by more than fitted ones", fewer)
-        if trial.previous and miss > (naive := trial.previous.root_mean_square):
-            text += f" Repeating the previous period misses by only {figure(naive)}."
-            return Finding(topic, Grade.CAUTION, text, "repeating the last period does better", _try_lag(study))
-        return Finding(topic, Grade.FINE, text)
+    if study.trial and study.trial.model.rows:
+        return _held_out(study, study.trial)
+    topic, predicted = "New rows", study.merit.predicted_r_square
     if math.isnan(predicted):
         return None
     text = f"Predicting each row from the others gives an R² of {predicted:.3f}"
     if predicted <= 0:
         text += ": no better than having no predictors."
-        return Finding(topic, Grade.PROBLEM, text, "it fails on rows that it has not seen", fewer)
+        return Finding(topic, Grade.PROBLEM, text, "it fails on rows that it has not seen", _SIMPLIFY)
     if study.fit.r_square - predicted > _OVERFITTING:
         text += ", well below the fit's own."
-        return Finding(topic, Grade.CAUTION, text, "it does less well on rows that it has not seen", fewer)
+        return Finding(topic, Grade.CAUTION, text, "it does less well on rows that it has not seen", _SIMPLIFY)
     return Finding(topic, Grade.FINE, text + ".")
 
 
 def _amount(study: Study) -> Finding:
     topic, fit, tried = "Amount of data", study.fit, len(study.design.terms)
     text = f"{counted(fit.observations, 'row')} for {counted(len(fit.kept), 'coefficient')}"
-    text += f", chosen from {tried + fit.constant}." if tried > len(fit.x) else "."
+    text += f", after trying {tried + fit.constant}." if 2 * tried > fit.observations and tried > len(fit.x) else "."
     if fit.observations >= max(15, _ROWS_PER_COEFFICIENT * len(fit.kept), 2 * tried):
         return Finding(topic, Grade.FINE, text)
     if not study.trial and (fit.observations < 2 * len(fit.kept) or fit.observations <= tried):
@@ -153,7 +155,7 @@ def _amount(study: Study) -> Finding:
 
 def _overlap(study: Study) -> Finding | None:
     topic, factors = "Overlap", dict(zip(study.choice.members, study.inflation))
-    factors = {one: factors[one] for one in _plain(study, categories=True) if not math.isnan(factors[one])}
+    factors = {one: factors[one] for one in _plain(study) if not math.isnan(factors[one])}
     if len(factors) < 2:
         return None
     largest = f"the largest VIF is {figure(max(factors.values()), 3)}"
@@ -170,23 +172,23 @@ def _rows(study: Study) -> Finding:
     if not len(serious):
         return Finding(topic, Grade.FINE, "No row lies too far from the fit, and none decides it.")
     row, position = serious[0], int(study.positions[serious[0]])
-    who = f"bservation {position + 1} ({study.address(position)})"
+    who = f"{position + 1} ({study.address(position)})"
     if unusual.outlier[row]:
-        gist, residual = "is an outlier", study.fit.residuals[row]
+        gist, residual, without = "is an outlier", study.fit.residuals[row], rows.left_out_standard_errors[row]
         text = (
-            f"O{who} is {figure(abs(residual))} {'above' if residual > 0 else 'below'} its prediction, too far for "
-            f"chance. Without it the standard error would be {figure(rows.left_out_standard_errors[row])}."
+            f"Observation {who} is {figure(abs(residual))} {'above' if residual > 0 else 'below'} its prediction, "
+            f"too far for chance. Without it the standard error would be {figure(without)}."
         )
     elif unusual.decisive[row]:
         gist = "pulls the fit strongly"
-        text = f"O{who} {gist} (Cook's distance {figure(rows.cooks_distance[row], 3)})."
+        text = f"Observation {who} {gist} (Cook's distance {figure(rows.cooks_distance[row], 3)})."
     else:
         gist = "sets a coefficient alone"
-        text = f"O{who} {gist}, as a category's only row does, so no other row confirms it."
+        text = f"Observation {who} {gist}, as a category's only row does, so no other row confirms it."
     if others := listing((study.address(study.positions[one]) for one in serious[1:]), len(serious) - 1):
         text += f" See also {others}."
-    advice = f"Look at o{who}. Correct it if it is a mistake; if it is real, keep it and ask what sets it apart."
-    return Finding(topic, Grade.CAUTION, text, f"o{who} {gist}", advice)
+    advice = f"Look at observation {who}. Correct it if it is a mistake; if it is real, ask what sets it apart."
+    return Finding(topic, Grade.CAUTION, text, f"observation {who} {gist}", advice)
 
 
 def _straightness(study: Study) -> Finding | None:
@@ -230,11 +232,11 @@ def _assumption(study: Study, topic: str, check: Check, fine: str, amiss: str, a
     return Finding(topic, Grade.CAUTION, f"{amiss[0].upper()}{amiss[1:]} ({p_is(check.p_value)}).", amiss, advice)
 
 
-def _plain(study: Study, categories: bool = False) -> list[int]:
+def _plain(study: Study) -> list[int]:
     """The predictors that are neither products or powers of others, nor part of any. Those overlap by design."""
     search, members = study.choice.search, study.choice.members
     tied = search.needed_by(members) | {one for one in members if search.needed_by([one])}
-    return [one for one in members if one not in tied and (categories or len(study.groups[one]) == 1)]
+    return [one for one in members if one not in tied]
 
 
 def _try_lag(study: Study) -> str:

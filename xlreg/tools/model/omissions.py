@@ -23,7 +23,7 @@ def omissions(study: Study) -> list[str]:
 def _why(study: Study, predictor: int) -> str:
     choice, test = study.choice, study.tests[predictor]
     others = named(study.design, choice.members)
-    beside = listing(others) if len(others) < 4 else "the predictors in the model"
+    beside = listing(others) if len(listing(others)) < 40 else "the model's predictors"
     if not test.df:
         columns = [choice.full.x[column] for column in study.groups[predictor]]
         is_constant = all(values.min() == values.max() for values in columns)
@@ -35,7 +35,7 @@ def _why(study: Study, predictor: int) -> str:
     if test.p_value <= choice.alpha:
         return f"{setting} it has {p_is(test.p_value)}, but {_despite(study, predictor)}."
     if len(study.groups[predictor]) > 1 or not choice.search.needed_by([predictor]) <= set(choice.members):
-        return f"{setting}, the data cannot tell its part from zero ({p_is(test.p_value)}).{close}"
+        return f"{setting}, the data cannot tell its coefficients from zero ({p_is(test.p_value)}).{close}"
     members = sorted([*choice.members, predictor])
     fit, [term] = study.refit(members), study.terms_of(predictor, members)
     low, high = (figure(limit[term]) for limit in fit.intervals(study.confidence))

@@ -12,7 +12,7 @@ from xlreg.report.style import PLAIN, Style, readable
 from xlreg.stats import Floats
 from xlreg.stats.screening import spread
 from xlreg.table.design import Design, Predictor, Term
-from xlreg.table.expression import Name, Season, Trend
+from xlreg.table.expression import Lag, Name, Season, Trend
 from xlreg.tools.model import charts
 from xlreg.tools.model.findings import HIGH_VIF
 from xlreg.tools.model.pages import (
@@ -34,7 +34,7 @@ from xlreg.words import counted
 
 MOST_CHARTED = 8
 _WEAK, _OVERLAPPING = 0.3, 0.7
-_LONGEST_HEADER = 28
+_HALF_A_HEADER = 11  # a long name keeps both ends, either of which may be what tells it from the next
 
 
 def profile_sheet(study: Study) -> Sheet:
@@ -138,7 +138,10 @@ def _screened(study: Study, predictor: int) -> list[Value]:
 
 def _matrices(block: Block, study: Study) -> None:
     found, names = study.correlations, [term.name.strip() for term in (*study.design.terms, study.design.y)]
-    short = [name if len(name) <= _LONGEST_HEADER else name[: _LONGEST_HEADER - 1] + "…" for name in names]
+    short = [
+        name if len(name) <= 2 * _HALF_A_HEADER else f"{name[:_HALF_A_HEADER]}…{name[-_HALF_A_HEADER:]}"
+        for name in names
+    ]
 
     def rows(figures: Floats) -> Iterator[list[Value | Cell]]:
         for row, name in list(enumerate(names))[1:]:
@@ -164,9 +167,13 @@ def _charts(block: Block, study: Study) -> None:
             against.append(charts.trend_line(design.y, predictor.terms[0], study.alone(member)))
     section(block, f"{design.y.name.strip()} against each predictor", some * (len(shown) < len(study.groups)))
     in_pairs(block, against)
-    terms = [design.y, *(term for term in _numeric(shown) if not isinstance(term.expression, Trend))]
+    terms = [design.y, *(term for term in _numeric(shown) if not isinstance(term.expression, Trend | Lag))]
     if design.periods:
         section(block, "Over time")
         in_pairs(block, [charts.over_time(design, term) for term in terms])
-    section(block, "Box plots", "A box holds the middle half of the values, split at the median. Points lie far out.")
+    section(
+        block,
+        "Box plots",
+        "A box holds the middle half of the values, split at the median. Values far beyond it are shown as points.",
+    )
     in_pairs(block, [charts.box(term, design.on_used_rows(term.values)) for term in terms])

@@ -34,13 +34,15 @@ def slopes(study: Study) -> list[str]:
     sentences, told = [], set()
     for member, predictor, own in zip(members, design.predictors, inputs):
         shared = sum(not set(own).isdisjoint(other) for other in inputs) > 1
+        places = study.terms_of(member, members)
         if shared or _bends(predictor.expression, design):
             sentences += [_varying(study, one) for one in own if one not in told]
             told.update(own)
-        else:
-            terms = zip(predictor.terms, study.terms_of(member, members))
+        elif study.fit.redundant.keys().isdisjoint(places):
             whole = _has_no_base(predictor.terms, design)
-            sentences += [_steady(study, term, at, whole) for term, at in terms if at in study.fit.kept]
+            sentences += [_steady(study, term, place, whole) for term, place in zip(predictor.terms, places)]
+        elif len(places) > 1:
+            sentences.append(f"Some of {predictor.name}'s columns are redundant, so the rest have no simple reading.")
     return [sentence for sentence in sentences if sentence]
 
 
@@ -85,9 +87,7 @@ def _comparison(term: Term, design: Design, slope: float) -> tuple[str, float]:
     """The two cases that a slope compares, and how far apart they are in the term's units."""
     values, expression = design.on_used_rows(term.values), term.expression
     if isinstance(expression, Season):
-        return f"In season {expression.season} rather than season 1" + " (the first row's)" * (
-            expression.season == 2
-        ), 1
+        return f"In season {expression.season} rather than season 1", 1
     if isinstance(expression, Level):
         return f"Where {_condition(expression)} rather than {design.levels[expression.name][0]}", 1
     if log := logarithm(expression):

@@ -115,7 +115,9 @@ class Study:
         models = [step.members for step in self.choice.selection.steps]
         last = min(len(models), models.index(self.choice.selection.chosen) + MOST_COMPARED // 2)
         everything = tuple(range(len(self.groups)))
-        shown = [everything, *models[max(0, last - MOST_COMPARED + 1) : last], self.choice.members]
+        nearest = models[max(0, last - MOST_COMPARED + 1) : last]
+        shown = [everything, *nearest] if self.choice.method == "backward" else [*nearest, everything]
+        shown.append(self.choice.members)
         return list(map(self._candidate, dict.fromkeys(shown)))
 
     @property

@@ -17,7 +17,7 @@ from xlreg.tools.model.pages import LINE_LENGTH, page, points, prose, section, w
 from xlreg.tools.model.slopes import slopes
 from xlreg.tools.model.steps import METHODS
 from xlreg.tools.model.study import Study
-from xlreg.tools.model.wording import equation, lines, logarithm, share
+from xlreg.tools.model.wording import equation, legend, lines, logarithm, share
 from xlreg.words import counted, figure, listing
 
 _MOST_SLOPES = 20
@@ -34,6 +34,7 @@ class Verdict:
     good_for_use: bool
     headline: str
     reason: str
+    concerns: str
     equation: str
     slopes: Sequence[str]
     left_out: Sequence[str]
@@ -42,21 +43,27 @@ class Verdict:
 
 
 def judge(study: Study) -> Verdict:
-    fit, y = study.fit, study.design.y.name.strip()
-    card = findings(study) if fit.df_regression and fit.standard_error > 0 else []
+    card = findings(study) if study.fit.df_regression and study.fit.standard_error > 0 else []
     problems, cautions = ([one for one in card if one.grade is grade] for grade in (Grade.PROBLEM, Grade.CAUTION))
-    if card:
-        headline = "Not yet good for use" if problems else "Good for use"
-        headline += f", with {counted(len(cautions), 'caution')}" if cautions and not problems else ""
-        amiss = "; ".join(one.gist for one in problems or cautions)
-        reason = _strength(study) + (f" {'But' if problems else 'Take care:'} {amiss}." if amiss else "")
-        steps = [one.advice for one in problems + cautions] + ([] if problems else _onward(study))
+    reason, advice = _strength(study), [one.advice for one in problems + cautions]
+    if not card:
+        headline, reason, *advice = _beyond_judging(study)
+    elif problems:
+        headline = "Not yet good for use"
     else:
-        headline, reason, *steps = _beyond_judging(study)
-    written = " ".join(equation(y, fit))
-    is_good = bool(card) and not problems
+        headline = f"Good for use, with {counted(len(cautions), 'caution')}" if cautions else "Good for use"
+        advice += _onward(study)
+    amiss = "; ".join(one.gist for one in problems or cautions)
     return Verdict(
-        is_good, headline, reason, written, slopes(study), omissions(study), card, list(dict.fromkeys(steps))
+        good_for_use=bool(card) and not problems,
+        headline=headline,
+        reason=reason,
+        concerns=amiss and f"{'But' if problems else 'Take care:'} {amiss}.",
+        equation=" ".join(equation(study.design.y.name, study.fit)),
+        slopes=slopes(study),
+        left_out=omissions(study),
+        findings=card,
+        next_steps=list(dict.fromkeys(advice)),
     )
 
 
@@ -68,9 +75,11 @@ def verdict_sheet(study: Study, verdict: Verdict) -> Sheet:
     look = _LOOKS[Grade.PROBLEM if not verdict.good_for_use else Grade.CAUTION if cautious else Grade.FINE]
     block.line(verdict.headline, style=HEADING | look | Style(size=13), width=block.width)
     prose(block, verdict.reason)
+    prose(block, verdict.concerns)
     section(block, "The equation")
     for line in lines(equation(y, study.fit), LINE_LENGTH - 15):
         block.line(line, style=HEADING)
+    prose(block, legend(study.final.terms), QUIET)
     _meaning(block, study, verdict.slopes)
     if verdict.left_out:
         section(block, "What was left out, and why")

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from xlreg.stats.least_squares import Regression
-from xlreg.table.expression import Apply, Expression
+from xlreg.table.design import Term
+from xlreg.table.expression import Apply, Expression, Level, Season, Trend, parts, title
 from xlreg.words import figure
 
 _LOG_OF_BASE = {"LN": 1.0, "LOG": math.log(10), "LOG10": math.log(10)}
@@ -30,6 +31,22 @@ def equation(y: str, fit: Regression) -> list[str]:
         sign = "-" if fit.coefficients[term] < 0 else "+"
         pieces.append(f"{sign} {product}" if pieces else f"{y.strip()} = {sign.strip('+')}{product}")
     return pieces or [f"{y.strip()} = 0"]
+
+
+def legend(terms: Sequence[Term]) -> str:
+    """What the terms of an equation that are not columns of the data stand for."""
+    meanings: dict[type, str] = {}
+    for part in (part for term in terms for part in parts(term.expression)):
+        match part:
+            case Level(name, level):
+                meanings.setdefault(Level, f"({title(part)}) is 1 where {name} is {level}, and 0 elsewhere.")
+            case Season():
+                meanings.setdefault(
+                    Season, f"{title(part)} is 1 in that season, and 0 in others. The first period is season 1."
+                )
+            case Trend():
+                meanings[Trend] = "Trend counts the periods from 1."
+    return " ".join(meanings.values())
 
 
 def lines(pieces: Sequence[str], longest: int) -> list[str]:
