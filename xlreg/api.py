@@ -75,6 +75,7 @@ def run(
     in_place: bool = False,
     force: bool = False,
     output_sheet: str | None = None,
+    encoding: str | None = None,
     progress: Progress = lambda _: None,
     **options: object,
 ) -> Outcome:
@@ -82,10 +83,11 @@ def run(
     request = find_tool(tool).of(options)
     reading = request.reader_options()
     progress(f"Reading {Path(book).name}")
-    source = open_source(Path(book), Conventions(reading.get("decimal"), reading.get("date_order")))
+    source = open_source(Path(book), Conventions(reading.get("decimal"), reading.get("date_order")), encoding)
     target = _target(source, output, in_place, force, adds_sheets=True)
     progress(f"Running {request.title}")
     analysis, sheets = analyse(request, source.book), []
+    analysis.reader.notes += source.notes
     if target:
         from xlreg.xlsx.fresh import copy_of
         from xlreg.xlsx.graft import Graft

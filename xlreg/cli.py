@@ -77,12 +77,13 @@ def tool_command(tool: type[Tool]) -> click.Command:
         _show([outcome], outcome if json else None)
 
     sheet = click.Option(["--output-sheet"], metavar="NAME", help="The name of the report's sheet.")
+    encoding = click.Option(["--encoding"], metavar="NAME", help="A CSV file's, if not Unicode or Western: cp1251.")
     kinds = {option.cells for option in tool.options()}
     guides = [_RANGES] * bool(kinds - {None}) + [_TERMS] * ("term" in kinds)
     return click.Command(
         tool.name,
         callback=run,
-        params=[*map(_parameter, tool.options()), sheet, *_file_options()],
+        params=[*map(_parameter, tool.options()), encoding, sheet, *_file_options()],
         help=f"{inspect.getdoc(tool)}\n\nWith neither -o nor --in-place, the report is printed and nothing is written.",
         epilog="\n\n".join([*guides, f"\b\nExample:\nxlreg {tool.name} {tool.example_book} {tool.example}"]),
     )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -18,29 +19,19 @@ from xlreg.table.book import Book
 from xlreg.table.text import Conventions, is_numeric, is_wording
 from xlreg.words import counted
 
-# What spreadsheets save. Offered every encoding, a short file is often taken for a rare one.
-_ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-    "mac_roman",
-]
+# In order of preference. Left to guess among code pages, charset-normalizer misreads many short Western files.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_NOT_A_TABLE = re.compile(r"\s*(?:<(?:\?xml|!doctype|html|table)|%PDF)|[^\1-\10]*[\1-\10]", re.I)
 _SEPARATORS = "\t;|, "  # a tie goes to the one that is rarer inside values
 _SAMPLE_ROWS, _BATCH_ROWS = 60, 2_000
 
 
-def read_delimited(path: Path, content: bytes, conventions: Conventions) -> Book:
+def read_delimited(
+    path: Path, content: bytes, conventions: Conventions, encoding: str | None, notes: list[str]
+) -> Book:
     limits.check(f"{path.name} has {{}} bytes", len(content), limits.TEXT_BYTES, "Split the data.")
-    text = str(charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best() or "\0").lstrip("\ufeff")
-    if "\0" in text or re.match(r"\s*(<(\?xml|!doctype|html|table)|%PDF)", text, re.I):
+    text = _decoded(path.name, content, encoding, notes).lstrip("\ufeff").replace("\0", "")
+    if _NOT_A_TABLE.match(text[:2_000]):
         raise InputError(f"{path.name} is neither a workbook nor a text table. Open it in Excel and save it as .xlsx.")
     if hint := re.match(r'"?sep=(.)"?.?(?:\r\n?|\n)', text):
         separator, text = hint[1], text[hint.end() :]
@@ -50,6 +41,20 @@ def read_delimited(path: Path, content: bytes, conventions: Conventions) -> Book
     grid = typed_grid(columns, rows, conventions, comma_separated=separator == ",")
     sheet = as_sheet_name(path.stem)
     return Book(path.name, [sheet], sheet, lambda _: grid)
+
+
+def _decoded(name: str, content: bytes, encoding: str | None, notes: list[str]) -> str:
+    allowed = [encoding] if encoding else _ENCODINGS
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not (best := min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)):
+        raise InputError(
+            f"{name} is not text in {encoding or 'a usual encoding'}. Save it as CSV UTF-8, or name its --encoding."
+        )
+    if best.encoding == "cp1252" and not encoding:
+        notes.append(f"{name} was read as Western European text. If its labels look wrong, name its --encoding.")
+    return str(best)
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:

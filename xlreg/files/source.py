@@ -1,5 +1,6 @@
 """Opens a file by what it holds, whatever its name says."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,9 +23,10 @@ class Source:
     book: Book
     workbook: Workbook | None = None
     """The package, if a report can be grafted into it."""
+    notes: Sequence[str] = ()
 
 
-def open_source(path: Path, conventions: Conventions) -> Source:
+def open_source(path: Path, conventions: Conventions, encoding: str | None = None) -> Source:
     content = _read(path)
     if content.startswith(_ZIP) and content[2:3] < b" ":
         with refusing_damage(path.name):
@@ -38,7 +40,8 @@ def open_source(path: Path, conventions: Conventions) -> Source:
             raise InputError(f"{path.name} is not a workbook inside. If it is text, rename it to end in .csv.")
         from xlreg.files.delimited import read_delimited
 
-        return Source(path, read_delimited(path, content, conventions))
+        notes: list[str] = []
+        return Source(path, read_delimited(path, content, conventions, encoding, notes), notes=notes)
     from xlreg.files.other_formats import read_other_format
 
     return Source(path, read_other_format(path.name, content))

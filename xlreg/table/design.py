@@ -238,8 +238,7 @@ def _check_categories(expression: Expression, variables: Mapping[str, Variable],
 def _levels(name: str, variable: Variable, used: Mask, memory: dict[str, list[str]]) -> list[str]:
     """In order of appearance, but after a refresh in the order first found, so that the base stays the base."""
     codes = variable.values[used & ~np.isnan(variable.values)]
-    distinct, firsts = np.unique(codes, return_index=True)
-    found = [variable.levels[int(code)] for code in distinct[np.argsort(firsts)]]
+    found = [variable.levels[code] for code in np.unique(codes).astype(int).tolist()]
     key = f"categories of {name}"
     memory[key] = [level for level in dict.fromkeys([*memory.get(key, ()), *found]) if level in found]
     if len(found) < 2:

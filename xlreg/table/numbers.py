@@ -11,7 +11,7 @@ _MISSING = {"", "n/a", "n.a.", "n.a", "na", "nan", "null", "none", "missing", "?
 _ERROR = re.compile(r"#(?:N/A|NV|[A-Z/_0]+[!?])", re.I)
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"))
-_PLAINER = str.maketrans("\u2212\u2013\u2014\u2019", "---'") | _INVISIBLE
+_PLAINER = str.maketrans("\u2212\u2013\u2014\u2019－．，％０１２３４５６７８９", "---'-.,%0123456789") | _INVISIBLE
 
 _MONEY = r"(?:[A-Z]{0,2}[$¢-¥\u20a0-\u20c0฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
 _DRESSED = re.compile(

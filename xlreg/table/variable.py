@@ -142,7 +142,7 @@ def _categories(column: Column, notes: list[str], conventions: Conventions) -> V
     for distinct in np.argsort(firsts).tolist():
         label = column.as_label(filled[firsts[distinct]], conventions.date1904)
         if label is not None and not is_error(level := tidy(label_text(label))) and level:
-            codes[distinct] = spellings.setdefault(folded(level), (len(spellings), level))[0]
+            codes[distinct] = spellings.setdefault(folded(level).rstrip("."), (len(spellings), level))[0]
     values[filled] = codes[which]
     levels = tuple(level for _, level in spellings.values())
     found = f"{column.name} ({column.line}) is text with {{}} different values, such as {quoted(levels[0])}"
