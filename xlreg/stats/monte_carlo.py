@@ -25,6 +25,10 @@ class Uniform:
     def mean(self) -> float:
         return self.low / 2 + self.high / 2
 
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.low, self.high
+
     def quantile(self, chances: Floats) -> Floats:
         return self.low + chances * (self.high - self.low)
 
@@ -38,6 +42,11 @@ class Normal:
     @property
     def is_valid(self) -> bool:
         return self.deviation > 0
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """Where most draws fall."""
+        return self.mean - 2 * self.deviation, self.mean + 2 * self.deviation
 
     def quantile(self, chances: Floats) -> Floats:
         return self.mean + self.deviation * special.ndtri(chances)
@@ -57,6 +66,10 @@ class Triangular:
     @property
     def mean(self) -> float:
         return (self.low + self.likeliest + self.high) / 3
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.low, self.high
 
     def quantile(self, chances: Floats) -> Floats:
         width = self.high - self.low

@@ -1,10 +1,8 @@
 """What the user asks of a network: the options that `forecast` and `chain` share, and their meaning."""
 
-import json
 import math
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -17,7 +15,7 @@ from xlreg.table.grammar import parse
 from xlreg.table.reader import Reader
 from xlreg.table.text import Conventions
 from xlreg.tools.declaration import Tool, option
-from xlreg.tools.forecast.inputs import Input, find, number, unused
+from xlreg.tools.forecast.inputs import Input, find, number, rounded, unused
 from xlreg.tools.forecast.model import Model
 from xlreg.tools.forecast.network import Definition, Network, Step
 from xlreg.words import counted, listing, quoted
@@ -72,7 +70,7 @@ class Decision:
     @property
     def model(self) -> Model | None:
         """The model whose forecast is the result, if there is no chain."""
-        return next((model for model in self.network.models if model.name == self.network.result), None)
+        return last if isinstance(last := self.network.last, Model) else None
 
     @property
     def is_date(self) -> bool:
@@ -134,8 +132,9 @@ def decide(request: DecisionTool, network: Network, confidence: float, reader: R
     distributions = _distributions(request.vary, network, conventions)
     target = math.nan if request.target is None else request.target
     decision = Decision(network, confidence, target, _solved(request, network), distributions, _cases(given))
-    values = {name: one.mean for name, one in distributions.items()} | {name: given[name][0] for name in given}
-    for caption, typed in _typed(reader).items():
+    values = {name: rounded(one.mean, *one.span) for name, one in distributions.items()}
+    values |= {name: several[0] for name, several in given.items()}
+    for caption, typed in reader.typed.items():
         if caption == decision.level_caption:
             decision = replace(decision, confidence=_level(number(typed, caption, conventions)))
         elif caption == decision.target_caption and request.target is not None:
@@ -230,17 +229,6 @@ def _solved(request: DecisionTool, network: Network) -> str | None:
         kind = "holds categories" if solved.levels else "jumps from season to season"
         raise InputError(f"{solved.name} {kind}, so it cannot be solved for. Compare its values on the sheet instead.")
     return solved.name
-
-
-def _typed(reader: Reader) -> dict[str, str | float]:
-    """What the user has typed over the inputs. Once written back it looks like ours, so it must be remembered."""
-    typed: dict[str, str | float] = {}
-    with suppress(ValueError, TypeError, AttributeError, OverflowError, RecursionError):
-        stored = json.loads("".join(reader.memory.get("typed", ())))
-        typed = {caption: value if isinstance(value, str) else float(value) for caption, value in stored.items()}
-    if typed := typed | dict(reader.typed):
-        reader.memory["typed"] = [json.dumps(typed)]
-    return typed
 
 
 def _level(share: float) -> float:

@@ -1,23 +1,26 @@
 """The top of a decision sheet, where the user types, and what the sections below it share."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from xlreg.report.block import Block, Cell, Span, Value
+from xlreg.report.block import LINE_LENGTH, Block, Cell, Span, Value
+from xlreg.report.chart import Axis
 from xlreg.report.style import HEADER, INPUT, QUIET, TEXT, TITLE, WARNING, Style, dates, readable
 from xlreg.stats import Floats
 from xlreg.table.reader import Reader
 from xlreg.tools.forecast.decision import Decision
+from xlreg.tools.forecast.formulas import Figure, fill, formula, joined
 from xlreg.tools.forecast.inputs import Input
 from xlreg.tools.forecast.network import Definition
-from xlreg.tools.forecast.workings import OUTSIDE, Case, Figure, Workings, fill, formula
+from xlreg.tools.forecast.workings import OUTSIDE, Case, Workings
 
 ALERT = WARNING | TEXT
 RIGHT = Style(align="right")
-OUTSIDE_TEXT = "Outside the data"
+OUTSIDE_TEXT = " ← Outside the data"
 
 
 class Desk:
@@ -26,6 +29,7 @@ class Desk:
         self.date1904 = reader.book.date1904
         self.block = block = Block()
         block.line(f"Forecast of {self.network.result}", style=TITLE)
+        block.line(textwrap.shorten(self.network.last.equation(), LINE_LENGTH + 10, placeholder=" ..."), style=TEXT)
         block.line(
             "Type in the yellow cells. The figures follow by plain formulas, with or without xlreg.", style=QUIET
         )
@@ -55,24 +59,24 @@ class Desk:
         return self.style(self.network.result)
 
     @property
-    def axis_format(self) -> str | None:
-        """Without the result's decimals, which would clutter an axis of round numbers."""
-        is_large = abs(self.base[self.network.result].value) >= 1_000 and self.result_style.number_format == "#,##0"
-        return self.result_style.number_format if is_large or self.decision.is_date else "General"
+    def axis(self) -> Axis:
+        """For the result. Decimals would clutter an axis of round numbers."""
+        code = self.result_style.number_format
+        return Axis(self.network.result, code if code == "#,##0" or self.decision.is_date else None)
 
-    def style(self, name: str) -> Style:
+    def style(self, name: str, digits: int = 5) -> Style:
         """For figures that are worked out, with digits enough to show them move."""
         value, one = self.network.at({}).values[name], self.network.quantities.get(name)
         for model in self.network.models:
             if model.name == name:
-                return dates(model.history) if model.is_date else detailed(model.history)
+                return dates(model.history) if model.is_date else detailed(model.history, digits)
         if one and not math.isnan(one.low):
-            return one.style if one.is_date else detailed(np.array([one.low, one.high]))
-        return readable(value, 5)
+            return one.style if one.is_date else detailed(np.array([one.low, one.high]), digits)
+        return readable(value, digits)
 
     def flag(self, cases: Sequence[Case], text: str = OUTSIDE_TEXT) -> Cell:
         """A warning that shows while any of the cases is outside the data."""
-        count = [part for case in cases for part in ("+", case[OUTSIDE].cell)][1:]
+        count = joined("+", ([case[OUTSIDE].cell] for case in cases))
         is_outside = any(case[OUTSIDE].value for case in cases)
         return Cell(formula(f'IF({{0}}=0,"","{text}")', count, result=text * is_outside), ALERT)
 
@@ -89,14 +93,14 @@ class Desk:
         self.block.paragraph(text, QUIET)
 
     def say_not_live(self) -> None:
-        """A line over figures that are not formulas, which changes when they no longer match the yellow cells."""
-        fresh = "These figures are values, for the yellow cells as they stand."
-        stale = "OUT OF DATE: a yellow cell has changed since these figures were made. Refresh with xlreg to redo them."
-        self.block.line(formula(f'IF({{0}}=0,"{fresh}","{stale}")', self._changes, result=fresh), style=QUIET)
+        """Over figures that are not formulas: a warning that shows when they no longer match the yellow cells."""
+        self.explain("These figures are values: they do not follow the yellow cells.")
+        stale = "Out of date: a yellow cell has changed. Refresh with xlreg to redo these figures."
+        self.block.line(formula(f'IF({{0}}=0,"","{stale}")', self._changes, result=""), style=ALERT)
 
     @cached_property
     def _changes(self) -> Span:
-        block, watched = self.workings.record, [*(self.base[name] for name in self.network.inputs), *self.settings]
+        block, watched = self.workings.beside, [*(self.base[name] for name in self.network.inputs), *self.settings]
         block.heading("The yellow cells")
         table = block.table(["Now", "As written"], ([one.link, one.value] for one in watched))
         now, then = (table.part(1, column, len(watched)) for column in (0, 1))
@@ -107,8 +111,10 @@ class Desk:
 
     def _input_row(self, one: Input) -> Span:
         cell = self.block.line(one.name, Cell(one.shown(one.value), INPUT | RIGHT | one.style)).part(0, 1)
-        if one.levels:
-            self.block.put(cell.row, 2, "Choose from the list", QUIET)
+        if all(one.name in step.idle_inputs for step in self.network.steps if one.name in step.inputs):
+            self.block.put(cell.row, 2, " ← No effect: left out of the fit", QUIET)
+        elif one.levels:
+            self.block.put(cell.row, 2, " ← Choose from the list", QUIET)
         else:
             self._range(Figure(cell, one.value), one)
         return cell
@@ -123,10 +129,10 @@ class Desk:
         check, text = fill('""'), ""
         if not math.isnan(one.low):
             low, high = (self.block.put(figure.cell.row, *bound, one.style) for bound in ((2, one.low), (3, one.high)))
-            warning = "Assumes that the pattern holds beyond the data" if one.is_period else OUTSIDE_TEXT
+            warning = " ← Assumes that the pattern holds beyond the data" if one.is_period else OUTSIDE_TEXT
             check = fill(f'IF(OR({{0}}<{{1}},{{0}}>{{2}}),"{warning}","")', figure, low, high)
             text = "" if one.low <= figure.value <= one.high else warning
-        flag = formula('IF(ISNUMBER({0}),{1},"Needs a number")', figure, check, result=text)
+        flag = formula('IF(ISNUMBER({0}),{1}," ← Needs a number")', figure, check, result=text)
         self.block.put(figure.cell.row, 4, flag, QUIET if one.is_period else ALERT)
 
 

@@ -11,8 +11,9 @@ from xlreg.stats import Floats
 from xlreg.stats.goal_seek import WORSE, Miss, Search, Step, search, secant_steps
 from xlreg.tools.forecast.decision import Decision
 from xlreg.tools.forecast.desk import ALERT, OUTSIDE_TEXT, RIGHT, Desk
+from xlreg.tools.forecast.formulas import Figure, fill, formula
 from xlreg.tools.forecast.inputs import Input
-from xlreg.tools.forecast.workings import OUTSIDE, Case, Figure, fill, formula
+from xlreg.tools.forecast.workings import OUTSIDE, Case
 from xlreg.words import figure, listing
 
 _NONE = "None found"
@@ -80,7 +81,7 @@ def _turns(miss: Miss, at: float, stride: float) -> bool:
 
 def _write_steps(desk: Desk, name: str, steps: list[Step], tolerance: float) -> tuple[Case, Figure]:
     """The formulas of `secant_steps`. Returns the last case, and a cell that says whether it is on target."""
-    record, target = desk.workings.record, desk.settings[-1]
+    record, target = desk.workings.beside, desk.settings[-1]
     record.heading("Goal seek, by the secant method")
     within = record.line("Tolerance", tolerance).part(0, 1)
     record.table(["Try", "Miss", "Anchor", "Anchor's miss"], [])

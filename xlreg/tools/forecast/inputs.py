@@ -87,10 +87,14 @@ def number(given: str | float, name: str, conventions: Conventions, like: Floats
 
 def typical(values: Floats) -> float:
     """The mean, rounded as someone would type it. Whole numbers stay whole."""
-    mean, spread = float((values / len(values)).sum()), float(values.max() / 2 - values.min() / 2)
-    if not spread:
-        return float(values[0])
-    return round(mean, max(0, 2 - math.floor(math.log10(spread))) if (values % 1).any() else 0)
+    mean = float((values / len(values)).sum())
+    return rounded(mean, values.min(), values.max()) if (values % 1).any() else round(mean, 0)
+
+
+def rounded(value: float, low: float, high: float) -> float:
+    """To about a thousandth of a range."""
+    half = high / 2 - low / 2
+    return round(value, max(0, 2 - math.floor(math.log10(half)))) if 0 < half < math.inf else float(low)
 
 
 def find(text: str, names: Collection[str]) -> str | None:

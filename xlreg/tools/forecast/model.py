@@ -1,6 +1,6 @@
 """A fitted model as a function of inputs in the data's own terms."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,7 +63,7 @@ class Model:
         self.way_back = self.response.way_back(flat)
         self.inputs = {name: self._input(name, source) for name, source in self.sources.items()}
         if self.period:
-            first, *_, last = np.flatnonzero(self.design.used) + 1.0
+            first, last = np.flatnonzero(self.design.used)[[0, -1]] + 1
             self.inputs[period] = Input(period, self.next_row + 1.0, float(first), float(last), is_period=True)
 
     @property
@@ -79,14 +79,20 @@ class Model:
     def has_seasons(self) -> bool:
         return any(isinstance(part, Season) for term in self.terms for part in parts(term))
 
-    @cached_property
-    def feedback(self) -> Mapping[str, int]:
+    @property
+    def idle_inputs(self) -> set[str]:
+        """Those that only redundant terms use."""
+        kept = [term for position, term in enumerate(self.terms, self.fit.constant) if position in self.fit.kept]
+        return set(self.sources).difference(*map(names, [*kept, self.way_back]))
+
+    @property
+    def feedback(self) -> dict[str, int]:
         """The inputs that are earlier outcomes, and how much earlier."""
         return {name: one.lag for name, one in self.sources.items() if one.column == self.response.outcome}
 
     @cached_property
-    def term_limits(self) -> list[tuple[float, float]]:
-        """Each term's range in the data, a hair wider so that rounding raises no alarm. A trend's has no limits."""
+    def term_bounds(self) -> list[tuple[float, float]]:
+        """Each term's range in the data, a hair wider so that rounding raises no alarm. A trend's has no bounds."""
         ranges = []
         for term, x in zip(self.terms, self.fit.x):
             hair = 1e-14 * np.abs(x).max()
@@ -94,7 +100,7 @@ class Model:
         return ranges
 
     @cached_property
-    def leverage_limit(self) -> float:
+    def leverage_bound(self) -> float:
         """A point with more leverage than any row is unlike them all, even if each of its inputs is in range."""
         if any(map(self._follows_time, self.terms)):
             return np.nan
@@ -143,7 +149,7 @@ class Model:
         return notes
 
     def _input(self, name: str, source: Source) -> Input:
-        values = self.values(source, max(len(self.history), self.next_row + source.lag + 1))
+        values = self.values(source, max(len(self.history), self.next_row + 1))
         used = values[: len(self.history)][self.design.used]
         levels, is_date = self._levels(source.column), self._is_date(source.column)
         if self.design.periods:

@@ -10,13 +10,15 @@ import numpy as np
 from xlreg.errors import InputError
 from xlreg.stats import Floats, Mask
 from xlreg.stats.distributions import t_for_confidence
-from xlreg.table.expression import Expression, Leaf, Level, Name, evaluate, names
+from xlreg.table.expression import Expression, Leaf, Level, Name, evaluate, names, title
 from xlreg.table.numbers import folded
 from xlreg.tools.forecast.inputs import Input
 from xlreg.tools.forecast.model import Model
 from xlreg.tools.forecast.terms import FITTED, SeasonOf
 
 LIMITS = ("Prediction low", "Prediction high", "Confidence low", "Confidence high")
+FIGURES = ("forecast", *(limit.lower().replace(" ", "_") for limit in LIMITS))
+"""How a result names a forecast and its LIMITS."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,13 @@ class Definition:
     @property
     def inputs(self) -> dict[str, Input]:
         return {name: Input(name) for name in names(self.expression)}
+
+    @property
+    def idle_inputs(self) -> set[str]:
+        return set()
+
+    def equation(self) -> str:
+        return f"{self.name} = {title(self.expression)}"
 
 
 Step = Model | Definition
@@ -89,6 +98,11 @@ class Network:
     def models(self) -> list[Model]:
         return [step for step in self.steps if isinstance(step, Model)]
 
+    @property
+    def last(self) -> Step:
+        """The step that makes the result."""
+        return next(step for step in self.steps if step.name == self.result)
+
     def starting_at(self, values: Mapping[str, float]) -> "Network":
         changed = {name: replace(self.quantities[name], value=value) for name, value in values.items()}
         return replace(self, quantities={**self.quantities, **changed})
@@ -97,6 +111,10 @@ class Network:
         """The number that stands for a category, or 0 for one that is not on offer."""
         levels = list(map(folded, self.quantities[part.name].levels))
         return levels.index(folded(part.level)) + 1 if folded(part.level) in levels else 0
+
+    def exactly_at(self, values: Mapping[str, Floats | float]) -> "Cases":
+        """Like `at`, but NaN stands for a quantity that has no value."""
+        return self.at({name: np.where(np.isnan(value), np.inf, value) for name, value in values.items()})
 
     def at(self, changes: Mapping[str, Floats | float], errors: Mapping[str, Floats] | None = None) -> "Cases":
         """The cases in which some quantities differ from the inputs. NaN leaves a quantity as it would have been.
@@ -182,7 +200,7 @@ class Cases:
             if one.is_bounded:
                 outside |= (self.values[name] < one.low) | (self.values[name] > one.high)
         for model, estimate in self.estimates.items():
-            low, high = np.transpose(model.term_limits)
+            low, high = np.transpose(model.term_bounds)
             outside |= ((estimate.terms < low) | (estimate.terms > high)).any(axis=1)
-            outside |= estimate.leverage > model.leverage_limit
+            outside |= estimate.leverage > model.leverage_bound
         return outside

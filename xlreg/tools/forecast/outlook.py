@@ -9,10 +9,9 @@ from xlreg.report.style import PLAIN, Style, dates
 from xlreg.stats import Floats
 from xlreg.table.expression import names
 from xlreg.table.variable import note_left_out
-from xlreg.tools.forecast.answer import FIGURES
 from xlreg.tools.forecast.desk import ALERT, OUTSIDE_TEXT, RIGHT, Desk, detailed
 from xlreg.tools.forecast.model import Model
-from xlreg.tools.forecast.network import LIMITS
+from xlreg.tools.forecast.network import FIGURES, LIMITS
 from xlreg.tools.forecast.predictions import Predictions, ahead, blank_rows
 from xlreg.tools.forecast.timeline import continued, quarter_names
 from xlreg.words import counted, listing
@@ -40,12 +39,12 @@ class Outlook:
                 "a category is new, or a term has no value there. Fill in the data, or ask for fewer periods."
             )
         desk.block.heading(f"The next {counted(self._periods, 'period').removeprefix('1 ')}")
-        desk.say_not_live()
         if model.feedback:
             desk.explain(
-                "Each forecast feeds the lags of the next. Beyond the first that does so, the intervals are "
-                "approximate: they add up the errors carried forward, and those of the coefficients."
+                "Each forecast feeds the lags of the next. From then on the limits are approximate: they add up "
+                "the errors carried forward and those of the coefficients."
             )
+        desk.say_not_live()
         result = self._table(coming)
         self._chart(self._ahead)
         return {"periods": result}
@@ -127,7 +126,7 @@ class Outlook:
         chart = plot(
             f"{model.name}: history, forecast and {self._desk.decision.confidence:g}% prediction band",
             Axis(name, self._time_style.number_format),
-            Axis(model.name, self._desk.axis_format),
+            self._desk.axis,
             x,
             (Series("Actual", "line"), np.append(past, np.full(len(coming.rows), np.nan))),
             (Series("Forecast", "line", ORANGE), onward(coming.figures[0])),

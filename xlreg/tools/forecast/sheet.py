@@ -7,7 +7,6 @@ import numpy as np
 from xlreg.report.block import Block
 from xlreg.report.report import Report, Sheet
 from xlreg.report.style import QUIET
-from xlreg.table.expression import title
 from xlreg.table.reader import Reader
 from xlreg.tools.forecast.answer import write_answer
 from xlreg.tools.forecast.decision import DecisionTool, check_has_value, decide
@@ -45,8 +44,8 @@ def decision_report(
     result["fits"] = {model.name: model.fit for model in network.models}
     workings = desk.workings
     sheets = [
-        Sheet(request.title.split()[0], desk.block, [_described(network)], gridlines=False),
-        Sheet("Workings", workings.block, [workings.record] * bool(workings.record.height), printed=False),
+        Sheet(request.name.capitalize(), desk.block, [_described(network)], gridlines=False),
+        Sheet("Workings", workings.block, [workings.beside] * bool(workings.beside.height), printed=False),
     ]
     return Report(sheets, result)
 
@@ -55,11 +54,10 @@ def _described(network: Network) -> Block:
     block = Block()
     block.heading("What it rests on")
     for step in network.steps:
-        if not isinstance(step, Model):
-            block.paragraph(f"{step.name} = {title(step.expression)}")
-            continue
         block.paragraph(step.equation())
-        source = f"The model on {quoted(step.report)}, fitted again to" if step.report else "Fitted to"
+        if not isinstance(step, Model):
+            continue
+        source = f"From {quoted(step.report)}, refitted to" if step.report else "Fitted to"
         error = f", standard error {figure(step.fit.standard_error)}" if step.fit.df_residual else ""
         rows = counted(step.fit.observations, "row")
         block.paragraph(f"{source} {rows}: R Square {figure(step.fit.r_square, 3)}{error}.", QUIET)

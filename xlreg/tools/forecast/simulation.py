@@ -1,16 +1,17 @@
 """Monte Carlo: the result when inputs, coefficients and residuals are all drawn at random."""
 
 import math
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 import numpy as np
 
 from xlreg.errors import InputError
 from xlreg.report.block import Cell, Value
 from xlreg.report.chart import Axis, Series, plot
-from xlreg.report.style import Style
+from xlreg.report.style import TEXT, Style
 from xlreg.stats import Floats
 from xlreg.stats.monte_carlo import PERCENTILES, Outcomes, even_chances, histogram, summarise, t_draws
+from xlreg.table.column import label_text
 from xlreg.tools.forecast.desk import Desk, detailed
 from xlreg.words import figure, listing
 
@@ -28,11 +29,11 @@ def write_simulation(desk: Desk, draws: int, seed: int) -> dict[str, object]:
         del results[_INPUTS]
     outcomes = {kind: summarise(values, desk.decision.target) for kind, values in results.items()}
     block.heading("Simulation")
-    desk.say_not_live()
-    desk.explain("All uncertainty is that of the coefficients, of the residuals, and of the inputs that vary.")
+    desk.explain("All uncertainty is that of the coefficients, the residuals and any inputs that vary.")
     for name, distribution in distributions.items():
-        numbers = ", ".join(desk.network.inputs[name].spoken(one, desk.date1904) for one in astuple(distribution))
-        block.paragraph(f"{name} varies: {type(distribution).__name__.lower()} ({numbers})")
+        numbers = ", ".join(f"{field} {label_text(value)}" for field, value in vars(distribution).items())
+        block.line(f"{name} varies: {type(distribution).__name__.lower()} ({numbers})", style=TEXT)
+    desk.say_not_live()
     columns = [_column(one, desk) for one in outcomes.values()]
     block.table([None, *outcomes], ([label, *(column[label] for column in columns)] for label in columns[0]))
     block.line("Draws outside the data", Cell(outside, _SHARE))

@@ -4,51 +4,37 @@ The formulas use no arrays that need entering as such, and nothing newer than Ex
 """
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from string import Formatter
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
 
-from xlreg.report.block import Block, Constant, Formula, Span, Value
+from xlreg.report.block import Block, Formula, Span, Value
 from xlreg.report.style import HEADER, QUIET, TITLE
 from xlreg.stats.distributions import t_for_confidence
 from xlreg.table.expression import Expression, Leaf, Level, Name, spell
 from xlreg.tools.forecast.decision import Decision
+from xlreg.tools.forecast.formulas import Figure, Number, Parts, fill, formula, number_in
 from xlreg.tools.forecast.model import Model
-from xlreg.tools.forecast.network import LIMITS, Cases, Definition
+from xlreg.tools.forecast.network import LIMITS, Cases
 from xlreg.tools.forecast.terms import SeasonOf
 
-Parts = Sequence[str | Span]
 OUTSIDE = ("outside",)
-"""The key of the column that counts a case's figures which lie outside the data."""
+"""The key of the column that is 1 for a case outside the data."""
 
 
-@dataclass(frozen=True)
-class Figure:
-    """A cell and the number in it."""
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A row, by a quantity's name, or by a model and a term's position, "fitted", "leverage" or a limit."""
 
-    cell: Span
-    value: float
+    label: str
+    row: Span
+    columns: Mapping[Hashable, int]
+    figures: dict[Hashable, Figure] = field(default_factory=dict)
 
-    @property
-    def link(self) -> Formula:
-        return Formula([self.cell], self.value)
+    def __getitem__(self, key: Hashable) -> Figure:
+        return self.figures[key]
 
-
-Case = Mapping[Hashable, Figure]
-"""A row of the grid, by a quantity's name, or by a model and one of LIMITS, "fitted" or "leverage"."""
-
-
-def fill(template: str, *pieces: Figure | Span | Parts) -> list[str | Span]:
-    """The parts of a formula, with a piece in each numbered gap of the template."""
-    parts: list[str | Span] = []
-    for text, gap, _, _ in Formatter().parse(template):
-        piece = pieces[int(gap)] if gap else []
-        parts += [text, *([piece.cell] if isinstance(piece, Figure) else [piece] if isinstance(piece, Span) else piece)]
-    return parts
-
-
-def formula(template: str, *pieces: Figure | Span | Parts, result: Constant) -> Formula:
-    return Formula(fill(template, *pieces), result)
+    def put(self, key: Hashable, value: Number) -> None:
+        self.figures[key] = Figure(self.row.block.put(self.row.row, self.columns[key], value), number_in(value))
 
 
 @dataclass(frozen=True)
@@ -65,38 +51,49 @@ class _Constants:
 
 class Workings:
     def __init__(self, decision: Decision, typed: Mapping[str, Span], level: Span) -> None:
-        """`typed` are the input cells."""
+        """`typed` are the input cells, and `level` the confidence level's."""
         self.block, self._decision, self._network = Block(), decision, decision.network
-        self.record = Block()
-        """For other workings than cases, beside the grid."""
+        self.beside = Block()
+        """For workings that are not cases."""
         self.block.line("Workings", style=TITLE)
         self.block.line("The decision sheet's formulas point here. Change nothing on this sheet.", style=QUIET)
         self._constants = {model: self._write_constants(model, level) for model in self._network.models}
         self.menus = {name: self._write_levels(name) for name, one in self._network.inputs.items() if one.levels}
         self._write_header()
-        self.base: Case = {}
-        self.base = self.case("Your inputs", {name: self._checked(name, cell) for name, cell in typed.items()})
+        self.base = self._write_case("Your inputs", {name: self._checked(name, cell) for name, cell in typed.items()})
 
-    def case(self, label: str, changes: Mapping[str, float | Formula], limit: tuple[Model, str] | None = None) -> Case:
-        """A row in which some inputs differ from the user's, or one model's forecast is at one of its LIMITS."""
-        values = {name: number_in(one) for name, one in changes.items()}
-        row = _Row(self.block, self._columns, self.block.line(label).row)
-        cases = self._network.at(values | ({limit[0].name: self.base[limit].value} if limit else {}))
+    def case(self, label: str, changes: Mapping[str, Number]) -> Case:
+        """A row in which some inputs differ from the user's."""
+        return self._write_case(label, {**self._links(self.base), **changes})
+
+    def at_limit(self, case: Case, model: Model, limit: str) -> Case:
+        """A row like another, but with one model's forecast at one of its LIMITS."""
+        label = f"{case.label}, {model.name} at its {limit.lower()}"
+        return self._write_case(label, self._links(case) | {model.name: case[model, limit].link})
+
+    def fitted_limits(self, model: Model, case: Case) -> list[Parts]:
+        """The LIMITS on the scale of y."""
+        pieces = case[model, "fitted"], self._constants[model].reach, case[model, "leverage"]
+        return [fill(f"({{0}}{side}{{1}}*SQRT({one}{{2}}))", *pieces) for one in ("1+", "") for side in "-+"]
+
+    def _links(self, case: Case) -> dict[str, Number]:
+        return {name: case[name].link for name in self._network.inputs}
+
+    def _write_case(self, label: str, given: Mapping[str, Number]) -> Case:
+        case = Case(label, self.block.line(label), self._columns)
+        cases = self._network.exactly_at({name: number_in(value) for name, value in given.items()})
         for name in self._network.inputs:
-            row.put(name, changes[name] if name in changes else self.base[name].link)
+            case.put(name, given[name])
         for step in self._network.steps:
-            if isinstance(step, Definition):
-                parts = self._spell(step.expression, row.figures)
-            else:
-                parts = self._write_model(step, row, cases)
-            if limit and step is limit[0]:
-                parts = [self.base[limit].cell]
-            row.put(step.name, Formula(parts, float(cases.values[step.name][0])))
-        checked, lowest, highest = (self._checked_part(line) for line in (row.number, *self._bounds))
+            parts = (
+                self._write_model(step, case, cases) if isinstance(step, Model) else self._spell(step.expression, case)
+            )
+            case.put(step.name, given.get(step.name, Formula(parts, float(cases.values[step.name][0]))))
+        checked, lowest, highest = (row.part(0, 1, 1, self._checked_width) for row in (case.row, *self._bounds))
         template = "IFERROR(SIGN(SUMPRODUCT(ISNUMBER({1})*({0}<{1})+ISNUMBER({2})*({0}>{2}))),1)"
         is_outside = cases.outside()[0] or any(math.isnan(one[0]) for one in cases.values.values())
-        row.put(OUTSIDE, formula(template, checked, lowest, highest, result=int(is_outside)))
-        return row.figures
+        case.put(OUTSIDE, formula(template, checked, lowest, highest, result=int(is_outside)))
+        return case
 
     def _spell(self, expression: Expression, case: Case, fitted: Parts = ()) -> Parts:
         def leaf(part: Leaf) -> Parts:
@@ -111,27 +108,22 @@ class Workings:
 
         return spell(expression, leaf)
 
-    def fitted_limits(self, model: Model, case: Case) -> list[Parts]:
-        """The LIMITS on the scale of y."""
-        pieces = case[model, "fitted"], self._constants[model].reach, case[model, "leverage"]
-        return [fill(f"({{0}}{side}{{1}}*SQRT({one}{{2}}))", *pieces) for one in ("1+", "") for side in "-+"]
-
-    def _write_model(self, model: Model, row: "_Row", cases: Cases) -> Parts:
+    def _write_model(self, model: Model, case: Case, cases: Cases) -> Parts:
         """Fill in a model's columns, and return the formula of its forecast."""
         constants, estimate = self._constants[model], cases.estimates[model]
         for position, (term, value) in enumerate(zip(model.terms, estimate.terms[0].tolist())):
-            row.put((model, position), Formula(self._spell(term, row.figures), value))
-        offsets = fill("{0}-{1}", row.figures[model, 0].cell.part(0, 0, 1, len(model.terms)), constants.centres)
+            case.put((model, position), Formula(self._spell(term, case), value))
+        offsets = fill("{0}-{1}", case[model, 0].cell.part(0, 0, 1, len(model.terms)), constants.centres)
         fitted = fill("{0}+SUMPRODUCT({1},{2})", constants.at_centre, offsets, constants.slopes)
         leverage = fill("SUMPRODUCT((MMULT({0},{1})+{2})^2)", offsets, constants.weights, constants.whitened_centre)
-        row.put((model, "fitted"), Formula(fitted, float(estimate.fitted[0])))
-        row.put((model, "leverage"), Formula(leverage, float(estimate.leverage[0])))
-        ends = [self._spell(model.way_back, row.figures, limit) for limit in self.fitted_limits(model, row.figures)]
+        case.put((model, "fitted"), Formula(fitted, float(estimate.fitted[0])))
+        case.put((model, "leverage"), Formula(leverage, float(estimate.leverage[0])))
+        ends = [self._spell(model.way_back, case, limit) for limit in self.fitted_limits(model, case)]
         if any(operator in "*/" for operator, _ in model.response.undo):  # a negative factor turns an interval over
             ends = [fill(f"{pick}({{0}},{{1}})", *pair) for pair in (ends[:2], ends[2:]) for pick in ("MIN", "MAX")]
         for name, parts, values in zip(LIMITS, ends, cases.limits(model, self._decision.confidence)):
-            row.put((model, name), Formula(parts, float(values[0])))
-        return self._spell(model.way_back, row.figures, [row.figures[model, "fitted"].cell])
+            case.put((model, name), Formula(parts, float(values[0])))
+        return self._spell(model.way_back, case, [case[model, "fitted"].cell])
 
     def _write_constants(self, model: Model, level: Span) -> _Constants:
         block, fit, centred = self.block, model.fit, model.centred
@@ -147,8 +139,10 @@ class Workings:
         times_t = line("Standard error × t", [formula("{0}*TINV(1-{1},{2})", error, level, df, result=reach)])
         block.line("Term", *(term.name for term in model.design.terms), style=HEADER)
         centres, slopes = line("Centre", centred.centres), line("Slope", centred.slopes)
-        block.line("Leverage is the sum of squares of the first row below plus each term's distance from", style=QUIET)
-        block.line("its centre times its own row.", style=QUIET)
+        block.line(
+            "For leverage: add each term's distance from its centre, times its row, to the first row.", style=QUIET
+        )
+        block.line("Then sum the squares.", style=QUIET)
         whitened_centre = line("The centre", centred.whitened_centre)
         first, *_ = (line(term.name, weights) for term, weights in zip(model.design.terms, centred.weights.tolist()))
         weights = first.part(0, 0, *centred.weights.shape)
@@ -161,7 +155,7 @@ class Workings:
         return table.part(1, 0, len(levels))
 
     def _write_header(self) -> None:
-        """The columns: first those that are checked against the data, with their limits, then the intervals."""
+        """The columns: first those that are checked against the data, with their bounds, then the intervals."""
         columns: dict[Hashable, tuple[str, float, float]] = {}
 
         def add_quantity(name: str) -> None:
@@ -172,10 +166,10 @@ class Workings:
             add_quantity(name)
         for step in self._network.steps:
             if isinstance(step, Model):
-                for position, (term, bounds) in enumerate(zip(step.design.terms, step.term_limits)):
+                for position, (term, bounds) in enumerate(zip(step.design.terms, step.term_bounds)):
                     columns[step, position] = f"Term: {term.name}", *bounds
                 columns[step, "fitted"] = "Fitted value", math.nan, math.nan
-                columns[step, "leverage"] = "Leverage", math.nan, step.leverage_limit
+                columns[step, "leverage"] = "Leverage", math.nan, step.leverage_bound
             add_quantity(step.name)
         self._checked_width = len(columns)
         models = self._network.models
@@ -185,12 +179,9 @@ class Workings:
         self.block.heading("Cases")
         self.block.line("Case", *titles, *others.values(), "Outside the data", style=HEADER)
         self._bounds = [
-            self.block.line(caption, *(None if math.isnan(bound) else bound for bound in values)).row
-            for caption, values in zip(("Lowest in the data", "Highest in the data"), (lows, highs))
+            self.block.line(caption, *(None if math.isnan(bound) else bound for bound in bounds))
+            for caption, bounds in (("Lowest in the data", lows), ("Highest in the data", highs))
         ]
-
-    def _checked_part(self, row: int) -> Span:
-        return Span(self.block, row, 1, 1, self._checked_width)
 
     def _checked(self, name: str, cell: Span) -> Formula:
         """An input as a number. An empty cell or a stray word gives #N/A, where Excel would take it for 0."""
@@ -199,18 +190,3 @@ class Workings:
             code = fill("SUMPRODUCT((TRIM({0})={1})*{2})", cell, levels, levels.part(0, 1, levels.height))
             return formula("IF({0}>0,{0},NA())", code, result=value)
         return formula("IF(ISNUMBER({0}),{0},NA())", cell, result=value)
-
-
-class _Row:
-    def __init__(self, block: Block, columns: Mapping[Hashable, int], number: int) -> None:
-        self._block, self._columns, self.number = block, columns, number
-        self.figures: dict[Hashable, Figure] = {}
-
-    def put(self, key: Hashable, value: float | Formula) -> None:
-        self.figures[key] = Figure(self._block.put(self.number, self._columns[key], value), number_in(value))
-
-
-def number_in(value: float | Formula) -> float:
-    number = value.result if isinstance(value, Formula) else value
-    assert isinstance(number, int | float)
-    return number
