@@ -45,7 +45,7 @@ Public Sub FinishSelfTest(ByVal message As String)
     On Error GoTo 0
     CheckValue "Report: slope", slope, 0.6, message
     CheckValue "Report: charts", charts, 1, message
-    sheet.Columns("D:G").AutoFit
+    sheet.Columns("D").ColumnWidth = 20
     sheet.Activate
     sheet.Parent.Saved = True
     If failures = 0 Then

@@ -62,7 +62,8 @@ class Change:
             write_names(page.names, self.sheets[page.name])
 
     def _new_sheet(self) -> Any:
-        return self._book.sheets.add(after=self._book.sheets[-1])
+        # To add a sheet at the very end, xlwings moves the last one, which Excel refuses if that is very hidden.
+        return self._book.sheets.add(after=next(filter(_is_visible, reversed([*self._book.sheets]))))
 
     def _prepare(self, sheet: Any, page: Page) -> None:
         sheet.name = page.name
@@ -86,7 +87,18 @@ def changing(book: Any) -> Iterator[Change]:
     active = book.sheets.active
     quiet = book.app.properties(screen_updating=False, enable_events=False, display_alerts=False, calculation="manual")
     with quiet, ExitStack() as always, ExitStack() as undo:
-        undo.callback(active.activate)
-        active.select()  # several selected tabs would each gain a new sheet
+        undo.callback(show, active)
+        show(active)  # alone: several selected tabs would each gain a new sheet
         yield Change(book, undo, always)
         undo.pop_all()
+
+
+def show(sheet: Any) -> None:
+    """xlwings' own `activate` also brings a window forward, and fails if another Excel is in front."""
+    if _is_visible(sheet):
+        sheet.book.impl.activate()
+        sheet.impl.select()
+
+
+def _is_visible(sheet: Any) -> bool:
+    return sheet.visible in (True, -1)  # as a Mac and Windows say it

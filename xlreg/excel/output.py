@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from xlreg.errors import InputError
-from xlreg.excel.change import changing
+from xlreg.excel.change import changing, show
 from xlreg.excel.native import native
 from xlreg.report.block import Cell, Formula
 from xlreg.report.page import Page
@@ -22,7 +22,7 @@ def to_new_sheets(live: Any, analysis: Analysis, name: str | None) -> None:
     pages = _pages(live, analysis, name)
     with changing(live) as change:
         change.draw(pages)
-    change.sheets[pages[0].name].activate()
+    show(change.sheets[pages[0].name])
 
 
 def to_range(live: Any, analysis: Analysis, corner: Area, overwrite: bool) -> None:
@@ -39,8 +39,7 @@ def to_range(live: Any, analysis: Analysis, corner: Area, overwrite: bool) -> No
     with changing(live) as change:
         change.clear([block])
         change.draw([first, *others])
-    if change.sheets[corner.sheet].visible in (True, -1):  # as a Mac and Windows say it
-        change.sheets[corner.sheet].activate()
+    show(change.sheets[corner.sheet])
 
 
 def to_new_book(live: Any, analysis: Analysis) -> None:
@@ -49,7 +48,7 @@ def to_new_book(live: Any, analysis: Analysis) -> None:
     with changing(live) as change:
         change.move_to_new_book(pages[0])
         change.draw(pages)
-    change.sheets[pages[0].name].activate()
+    show(change.sheets[pages[0].name])
 
 
 def _pages(live: Any, analysis: Analysis, name: str | None, corner: Area | None = None) -> list[Page]:

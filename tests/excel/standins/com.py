@@ -1,0 +1,132 @@
+"""Lets xlwings' real Windows code run against pyopenvba's Excel, by playing pywin32's part."""
+
+import atexit
+import ctypes
+import datetime as dt
+import sys
+from decimal import Decimal
+from importlib import import_module
+from unittest.mock import MagicMock, patch
+
+import xlwings
+from pyopenvba import interpreter as vba
+
+_ERROR_BASE = -2_146_828_288
+_TAKE_ARGUMENTS = {"range", "item"}  # properties that pywin32 offers as methods
+_PYWIN32 = ("pywintypes", "pythoncom", "win32api", "win32con", "win32event", "win32gui", "win32process")
+_PYWIN32 += ("win32timezone", "win32com", "win32com.client", "win32com.server")
+_PYWIN32 += ("win32com.server.dispatcher", "win32com.server.policy", "win32com.server.util")
+
+
+class ComError(Exception):
+    hresult = -2_147_352_567
+
+    def __init__(self, description):
+        self.excepinfo = (0, "Microsoft Excel", description, None, 0, -2_146_827_284)
+        super().__init__(self.hresult, "Exception occurred.", self.excepinfo, None)
+
+
+class Dispatch:
+    """A VBA object as Python sees it. Each trip into Excel is first announced to `watch`."""
+
+    watch = staticmethod(lambda kind, member: None)
+
+    def __init__(self, target):
+        vars(self)["target"] = target
+
+    def __getattr__(self, name):
+        if name == "_oleobj_":  # xlwings reaches Chart.HasAxis by its id
+            return self.target.ole()
+        if name.startswith("_"):
+            raise AttributeError(name)
+        spec = self.target.vba_member(name)
+        if spec and (spec.kind == "method" or (name.lower() in _TAKE_ARGUMENTS and spec.parameters)):
+            return lambda *arguments, **named: self._get(name, arguments, named)
+        return self._get(name, (), {})
+
+    def GetAddress(self, *arguments):
+        return self._get("Address", arguments, {})
+
+    def __setattr__(self, name, value):
+        self._trip(name, lambda: self.target.vba_set(name, to_vba(value)))
+
+    def __call__(self, *arguments):
+        return self._get("Item", arguments, {})
+
+    def __iter__(self):
+        return (self._trip("Next", lambda item=item: item) for item in list(self.target.vba_iterate()))
+
+    def _get(self, name, arguments, named):
+        named = {key: to_vba(value) for key, value in named.items()}
+        return self._trip(name, lambda: self.target.vba_get(name, list(map(to_vba, arguments)), named))
+
+    def _trip(self, name, action):
+        Dispatch.watch(self.target.vba_type_name, name)
+        try:
+            return to_python(action())
+        except vba.VBARuntimeError as problem:
+            raise ComError(problem.message) from problem
+
+
+def to_python(value):
+    match value:
+        case vba.VBAObject():
+            return Dispatch(value)
+        case vba.VBAArray(bounds=[(first, last), _]):
+            height = last - first + 1
+            return tuple(tuple(map(to_python, value.items[row::height])) for row in range(height))
+        case vba.VBAArray():
+            return tuple(map(to_python, value.items))
+        case vba.VBAErrorValue():
+            return _ERROR_BASE + value.number
+        case vba.VBADate():
+            return value.to_datetime()
+        case vba.VBACurrency():
+            return round(Decimal(str(float(value))), 4)
+        case vba.VBAInt():
+            return int(value)
+    return None if value in (vba.EMPTY, vba.NULL, vba.NOTHING) else value
+
+
+def to_vba(value):
+    match getattr(value, "_inner", value) if type(value).__name__ == "COMRetryObjectWrapper" else value:
+        case Dispatch() as wrapped:
+            return wrapped.target
+        case [[*first], *_]:
+            assert all(len(row) == len(first) for row in value), "COM cannot carry ragged rows as a table"
+            items = [to_vba(item) for column in zip(*value) for item in column]
+            return vba.VBAArray([(0, len(value) - 1), (0, len(first) - 1)], items=items)
+        case [*items]:
+            return vba.VBAArray([(0, len(items) - 1)], items=list(map(to_vba, items)))
+        case None:
+            return vba.NULL
+        case int() if type(value) is int:
+            return vba.VBAInt(value, "Long")
+    assert type(value) in (str, float, bool), f"COM cannot carry a {type(value)}"
+    return value
+
+
+def _load_windows_engine():
+    """Import xlwings' Windows modules, and give the package the names that it has there."""
+    stubs = {name: MagicMock(name=name, __file__=name) for name in _PYWIN32}
+    stubs["pywintypes"].configure_mock(com_error=ComError, TimeType=dt.datetime)
+    stubs["win32com.client"].configure_mock(CDispatch=Dispatch, DispatchBaseClass=Dispatch, CoClassBaseClass=Dispatch)
+    stubs["win32com"].server.util.unwrap.side_effect = ValueError
+    stubs["win32process"].GetWindowThreadProcessId.return_value = 1, 1
+    sys.modules.update(stubs)
+    windows_only = {"oledll": MagicMock(), "windll": MagicMock(), "PyDLL": MagicMock()}
+    try:
+        with patch.multiple(ctypes, create=True, **windows_only):
+            engine, udfs, server = (import_module(f"xlwings.{name}") for name in ("_xlwindows", "udfs", "com_server"))
+    finally:
+        for name in stubs:
+            del sys.modules[name]
+    atexit.unregister(engine.cleanup)
+    engine.N_COM_ATTEMPTS = 1
+    xlwings.engines.add(xlwings.Engine(impl=engine.engine))
+    xlwings.engines.active = xlwings.engines["excel"]
+    xlwings.arg, xlwings.ret = udfs.xlarg, udfs.xlret
+    return server
+
+
+com_server = _load_windows_engine()
