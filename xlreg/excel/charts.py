@@ -23,7 +23,7 @@ def add_chart(figure: Figure, sheet: Any) -> Any:
 
 
 def fill_chart(drawn: Any, figure: Figure, sheets: Mapping[str, Any]) -> None:
-    chart, data = figure.chart, figure.data
+    chart, data, drawn.name = figure.chart, figure.data, figure.name
     x, *columns = (cells_at(sheets[data.sheet], data.part(0, at, data.height)) for at in range(len(chart.series) + 1))
     # Series are added one by one: given a whole table, Excel guesses which of its cells are labels.
     native.clear_series(drawn)

@@ -23,7 +23,7 @@ _DEFENDER_RULES = {
     "d4f940ab-401b-4efc-aadc-ad5f3c50688a": "starting other programs",
     "92e97fa1-2edf-4476-bdd6-9dd0b4dddc7b": "calling Windows from a macro",
 }
-_VERSIONS = "import xlreg.excel.ribbon as ribbon, xlreg; print(xlreg.__version__, ribbon.xw.__version__)"
+_VERSIONS = "import xlreg.excel.ribbon, xlwings; print(xlreg.__version__, xlwings.__version__)"
 # The server's own start, and then one formula's round trip through COM.
 _ROUND_TRIP = """
 import subprocess, sys, time, pythoncom, win32com.client

@@ -1,12 +1,15 @@
 """The few things that xlwings has no portable call for, said once through COM and once through Apple events."""
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 from xlreg.excel.cells import ERROR_NUMBERS, Rows, as_rows
+from xlreg.report.style import Style
 from xlreg.table.grid import Error
 
 _XL_LOW, _XL_NONE, _MSO_DASH = -4134, -4142, 4
+_SIGNATURE = "xlreg"  # as the title of its error message, it tells our drop-down from a user's
 
 
 class Windows:
@@ -38,6 +41,26 @@ class Windows:
 
     def hide(self, name: Any) -> None:
         name.api.Visible = False
+
+    def usual_font_size(self, sheet: Any) -> float:
+        return float(sheet.book.api.Styles("Normal").Font.Size)
+
+    def style(self, cells: Any) -> Style | None:
+        """Its font, fill and number format, or None if the cells differ in them."""
+        font, interior = cells.api.Font, cells.api.Interior
+        found = font.Bold, font.Italic, font.Size, font.Color, interior.ColorIndex, cells.api.NumberFormat
+        if None in found:
+            return None
+        bold, italic, size, color, shade, code = found
+        return _style(bold, italic, size, int(color).to_bytes(3, "little"), shade != _XL_NONE and cells.color, code)
+
+    def sign_menu(self, cell: Any) -> None:
+        cell.api.Validation.ErrorTitle = _SIGNATURE
+
+    def drop_our_menu(self, cell: Any) -> None:
+        with suppress(Exception):  # a cell that has no rule has no title
+            if cell.api.Validation.ErrorTitle == _SIGNATURE:
+                cell.data_validation.delete()
 
     def clear_series(self, chart: Any) -> None:
         for _ in range(len(chart.series)):
@@ -114,6 +137,25 @@ class Mac(Windows):
     def hide(self, name: Any) -> None:
         name.api.visible.set(False)
 
+    def usual_font_size(self, sheet: Any) -> float:
+        return float(sheet.book.api.styles["Normal"].font_object.font_size.get())
+
+    def style(self, cells: Any) -> Style | None:
+        font, interior = cells.api.font_object, cells.api.interior_object
+        asked = font.bold, font.italic, font.font_size, font.color, interior.color_index, cells.api.number_format
+        if self._terms.missing_value in (found := [one.get() for one in asked]):
+            return None
+        bold, italic, size, color, _, code = found
+        return _style(bold, italic, size, color, cells.color, code)
+
+    def sign_menu(self, cell: Any) -> None:
+        cell.api.validation.error_title.set(_SIGNATURE)
+
+    def drop_our_menu(self, cell: Any) -> None:
+        with suppress(Exception):
+            if cell.api.validation.error_title.get() == _SIGNATURE:
+                cell.data_validation.delete()
+
     def clear_series(self, chart: Any) -> None:
         for _ in range(len(chart.series)):
             chart.api[1].series_collection[1].delete()
@@ -139,6 +181,12 @@ class Mac(Windows):
         chart.api[1].plot_visible_only.set(False)
         if column_gap is not None:
             chart.api[1].chart_groups[1].gap_width.set(column_gap)
+
+
+def _style(bold: bool, italic: bool, size: float, color: Any, fill: Any, code: str) -> Style:
+    """Colours come as red, green and blue."""
+    ink, shade = (bytes(one).hex().upper() if one else None for one in (any(color) and color, fill))
+    return Style(bool(bold), bool(italic), round(size), ink, shade, number_format=None if code == "General" else code)
 
 
 native = Windows()

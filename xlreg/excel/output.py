@@ -6,6 +6,7 @@ from typing import Any
 from xlreg.errors import InputError
 from xlreg.excel.change import changing, show
 from xlreg.excel.native import native
+from xlreg.excel.reader import any_hidden, filled_cells
 from xlreg.report.block import Cell, Formula
 from xlreg.report.page import Page
 from xlreg.table.area import SHEET_ROWS, Area, sheet_prefix
@@ -37,7 +38,8 @@ def to_range(live: Any, analysis: Analysis, corner: Area, overwrite: bool) -> No
     )
     first.widths = {column: width for column, width in first.widths.items() if column not in kept}
     with changing(live) as change:
-        change.clear([block])
+        change.back_up([block])
+        change.cells(block).clear()
         change.draw([first, *others])
     show(change.sheets[corner.sheet])
 
@@ -80,11 +82,9 @@ def _check_range(live: Any, analysis: Analysis, block: Area, overwrite: bool) ->
         raise InputError(f"The report would fill {block}, and so overwrite its own input in {used}. {advice}")
     if table := next((table for table in book.tables if block.overlap(table.area)), None):
         raise InputError(f"The report would fill {block}, which runs into the table {table.name}. {advice}")
-    # Excel copies and fills only the visible cells of a filtered range.
-    if ((grid.hidden_rows >= block.top) & (grid.hidden_rows < block.bottom)).any():
+    if any_hidden(grid, [block]):
         raise InputError(f"The report would fill {block}, where rows are hidden or filtered out. {advice}")
-    is_empty = not native.evaluate(live.sheets[block.sheet], f"COUNTA(@{block.address()})")
-    if not (is_empty or overwrite):
+    if not overwrite and filled_cells(live.sheets[block.sheet], block):
         raise NeedsConsent(f"The report will replace what is in {block}, and that cannot be undone. Overwrite it?")
 
 

@@ -1,8 +1,9 @@
 """An open workbook as the tools see it. A sheet is read only if a tool asks for it, and then in a few large pieces."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,8 @@ CELLS_AT_ONCE = 250_000
 _ROWS_AT_ONCE = 60_000  # older versions of Evaluate return at most 65,536
 
 
-def live_book(book: Any) -> Book:
-    sheets = {sheet.name: sheet for sheet in book.sheets}
+def live_book(book: Any, unseen: Collection[str] = ()) -> Book:
+    sheets = {name: sheet for sheet in book.sheets if (name := sheet.name) not in unseen}
     if not sheets:
         raise InputError(f"{book.name} has no worksheet.")
     active = book.sheets.active.name
@@ -34,12 +35,29 @@ def live_book(book: Any) -> Book:
         tables=[_table(table, name) for name, sheet in sheets.items() for table in sheet.tables],
         chart_sheets=[name for name in native.tab_names(book) if name not in sheets],
         date1904=native.date1904(book),
-        formulas=lambda name: _formulas(sheets[name]),
+        formulas=cache(lambda name: _formulas(sheets[name])),
     )
 
 
 def cells_at(sheet: Any, area: Area) -> Any:
     return sheet.range(area.address())
+
+
+def halves(area: Area, across: bool) -> tuple[Area, Area]:
+    if across:
+        cut = area.width // 2
+        return replace(area, width=cut), area.part(0, cut, area.height, area.width - cut)
+    cut = area.height // 2
+    return replace(area, height=cut), area.part(cut, 0, area.height - cut, area.width)
+
+
+def any_hidden(grid: Grid, areas: Iterable[Area]) -> bool:
+    """Excel copies and fills only the visible cells of a filtered range, so such a range cannot be written to."""
+    return any(((grid.hidden_rows >= area.top) & (grid.hidden_rows < area.bottom)).any() for area in areas)
+
+
+def filled_cells(sheet: Any, area: Area) -> int:
+    return int(native.evaluate(sheet, f"COUNTA(@{area.address()})"))
 
 
 def _area(cells: Any, sheet: str = "") -> Area:
@@ -52,24 +70,18 @@ def _grid(sheet: Any) -> Grid:
     used = _area(sheet.used_range)
     if used.height * used.width > limits.CELLS:
         advice = "Copy the columns that you need to another sheet."
-        limits.check(f"{sheet.name} has {{}} filled cells", _filled(sheet, used), limits.CELLS, advice)
+        limits.check(f"{sheet.name} has {{}} filled cells", filled_cells(sheet, used), limits.CELLS, advice)
     grid = joined([_piece(sheet, area) for area in _pieces(sheet, used)])
-    return replace(grid, hidden_rows=_hidden_rows(sheet, grid))
+    return replace(grid, hidden_rows=_hidden_rows(sheet, grid, used))
 
 
 def _pieces(sheet: Any, area: Area) -> Iterator[Area]:
     """Areas small enough to read at once. Halving finds a stray cell far from the rest without reading the void."""
     if area.height * area.width <= CELLS_AT_ONCE:
         yield area
-    elif _filled(sheet, area):
-        height, width = (area.height // 2, area.width) if area.height > area.width else (area.height, area.width // 2)
-        down, across = height % area.height, width % area.width
-        yield from _pieces(sheet, area.part(0, 0, height, width))
-        yield from _pieces(sheet, area.part(down, across, area.height - down, area.width - across))
-
-
-def _filled(sheet: Any, area: Area) -> int:
-    return int(native.evaluate(sheet, f"COUNTA(@{area.address()})"))
+    elif filled_cells(sheet, area):
+        for half in halves(area, across=area.width > area.height):
+            yield from _pieces(sheet, half)
 
 
 def _piece(sheet: Any, area: Area) -> Grid:
@@ -79,10 +91,10 @@ def _piece(sheet: Any, area: Area) -> Grid:
     return grid_of(native.value2(cells), area.top, area.left, dates)
 
 
-def _hidden_rows(sheet: Any, grid: Grid) -> Integers:
+def _hidden_rows(sheet: Any, grid: Grid, used: Area) -> Integers:
     """SUBTOTAL counts nothing in a hidden row. Asking Excel row by row, or area by area, would take minutes."""
     hidden = [np.empty(0, np.intp)]
-    rows, extent = np.unique(grid.rows).astype(np.intp), grid.extent("")
+    rows, extent = np.unique(grid.rows).astype(np.intp), grid.extent(used)
     while extent and len(rows):
         these, rows = np.split(rows, [rows.searchsorted(rows[0] + _ROWS_AT_ONCE)])
         area = replace(extent, top=int(these[0]), height=int(these[-1] - these[0]) + 1)

@@ -8,12 +8,11 @@ from xlreg.errors import InputError
 from xlreg.excel import output
 from xlreg.excel.backend import udf, unexpected, xw
 from xlreg.excel.reader import live_book
+from xlreg.excel.refresh import refresh
 from xlreg.excel.request import output_corner, request_of
 from xlreg.excel.wording import for_dialog
 from xlreg.tools import find_tool
 from xlreg.tools.analysis import analyse
-
-__all__ = ["answer_later", "perform", "press", "xw"]
 
 Outcome = Literal["done", "ask", "refused", "failed"]
 
@@ -37,6 +36,8 @@ def answer_later(request: Sequence[str]) -> None:
 def perform(live: Any, request: Sequence[str]) -> tuple[Outcome, str]:
     _, _, action, decimal_mark, *pairs = request
     try:
+        if action == "refresh":
+            return "done", refresh(live)
         _run("regression" if action == "self-test" else action, live, dict(zip(pairs[::2], pairs[1::2])), decimal_mark)
     except output.NeedsConsent as question:
         return "ask", str(question)

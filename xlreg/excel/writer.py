@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -13,7 +14,7 @@ from xlreg.excel.reader import CELLS_AT_ONCE, cells_at
 from xlreg.report.block import Cell, Constant, Formula, Run
 from xlreg.report.page import Page
 from xlreg.report.style import Style
-from xlreg.table.area import SHEET_ROWS, Area, sheet_prefix
+from xlreg.table.area import SHEET_ROWS, Area
 from xlreg.table.grid import NUM, Error
 
 _LONGEST_TEXT = 32_766
@@ -41,16 +42,32 @@ _FORMATS: dict[str, Callable[[Any, Area, Any], None]] = {
 }
 
 
-def write_cells(page: Page, sheet: Any) -> None:
-    for (aspect, value), part in _by_format(page).items():
-        for area in part.filled():
-            _FORMATS[aspect](cells_at(sheet, area), area, value)
+def write_formats(page: Page, sheet: Any, kept: Sequence[Area]) -> None:
+    """From the bottom up: a cell that is given a border also takes on the one above it."""
+    steps = [(area, key) for key, part in _by_format(page).items() for area in without(part.filled(), kept)]
+    for area, (aspect, value) in sorted(steps, key=lambda step: -step[0].bottom):
+        _FORMATS[aspect](cells_at(sheet, area), area, value)
+
+
+def reset_format(cells: Any, area: Area, style: Style, usual_size: float) -> None:
+    """Take one of our styles off. Clearing all formats would take the user's conditional ones too."""
+    plain = {"number_format": "General", "bold": False, "italic": False, "size": usual_size, "color": "000000"}
+    for aspect, value in plain.items():
+        if getattr(style, aspect) not in (None, value):
+            _FORMATS[aspect](cells, area, value)
+    if style.fill:
+        cells.color = None
+    cells.horizontal_alignment = "general"
+    cells.borders.clear(["edge_top", "edge_bottom", "inside_horizontal"][: min(area.height, 2) + 1])
+
+
+def write_values(page: Page, sheet: Any, kept: Sequence[Area]) -> None:
     columns: dict[int, list[tuple[int, Cell | Run]]] = defaultdict(list)
     for (row, column), cell in page.cells.items():
         columns[column].append((row, cell))
-    for run in page.runs:
+    for run in (constants := [run for run in page.runs if not run.formula]):
         columns[run.column].append((run.row, run))
-    for area in _chunks(Page(page.name, cells=page.cells, runs=[run for run in page.runs if not run.formula]).filled()):
+    for area in _chunks(without(replace(page, runs=constants).filled(), kept)):
         entries = [_entries(columns[column], area.top, area.bottom) for column in range(area.left, area.right)]
         cells_at(sheet, area).raw_value = list(map(list, zip(*entries)))
     for run in page.runs:
@@ -59,8 +76,10 @@ def write_cells(page: Page, sheet: Any) -> None:
 
 
 def write_menus(page: Page, sheets: Mapping[str, Any]) -> None:
-    for cell, choices in page.menus.items():
-        cells_at(sheets[page.name], Area("", *cell)).data_validation.set_list(cells_at(sheets[choices.sheet], choices))
+    for place, choices in page.menus.items():
+        cell = cells_at(sheets[page.name], Area("", *place))
+        cell.data_validation.set_list(cells_at(sheets[choices.sheet], choices))
+        native.sign_menu(cell)
 
 
 def write_widths(widths: Mapping[int, float], sheet: Any) -> None:
@@ -70,28 +89,42 @@ def write_widths(widths: Mapping[int, float], sheet: Any) -> None:
         cells_at(sheet, Area("", 0, columns[0], SHEET_ROWS, len(columns))).column_width = min(width - _PADDING, 255)
 
 
-def write_names(names: Mapping[str, str], sheet: Any) -> None:
-    book, prefix = sheet.book, sheet_prefix(sheet.name)
-    for name, target in names.items():
-        native.hide(book.names.add(prefix + name, f"={target}"))
+def without(areas: Sequence[Area], holes: Sequence[Area]) -> Sequence[Area]:
+    for hole in holes:
+        areas = [piece for area in areas for piece in _around(area, area.overlap(hole))]
+    return areas
 
 
 def has_formulas(page: Page) -> bool:
     return any(run.formula for run in page.runs) or any(isinstance(cell.value, Formula) for cell in page.cells.values())
 
 
+def _around(area: Area, hole: Area | None) -> list[Area]:
+    if not hole:
+        return [area]
+    pieces = (
+        replace(area, height=hole.top - area.top),
+        replace(area, top=hole.bottom, height=area.bottom - hole.bottom),
+        replace(hole, left=area.left, width=hole.left - area.left),
+        replace(hole, left=hole.right, width=area.right - hole.right),
+    )
+    return [piece for piece in pieces if piece.height and piece.width]
+
+
 def _by_format(page: Page) -> dict[tuple[str, object], Page]:
     """For each aspect of a style and each value that it takes, the cells that have it."""
     parts: dict[tuple[str, object], Page] = defaultdict(lambda: Page(page.name))
 
-    def sharing(style: Style) -> list[Page]:
+    def sharing(style: Style, is_formula: bool) -> list[Page]:
+        if is_formula and not style.number_format:  # it has taken the format of a cell that it refers to
+            style = replace(style, number_format="General")
         return [parts[aspect, value] for aspect in _FORMATS if (value := getattr(style, aspect))]
 
     for place, cell in page.cells.items():
-        for part in sharing(cell.style):
+        for part in sharing(cell.style, isinstance(cell.value, Formula)):
             part.cells[place] = cell
     for run in page.runs:
-        for part in sharing(run.style):
+        for part in sharing(run.style, bool(run.formula)):
             part.runs.append(run)
     return parts
 

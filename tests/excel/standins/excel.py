@@ -1,6 +1,7 @@
 """Excel with the built add-in loaded: its real VBA, run by pyopenvba, calls the real xlwings and xlreg."""
 
 import os
+import re
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -18,9 +19,11 @@ from pyopenvba.interpreter._preprocess import strip_directives
 from tests.excel.standins.charts import charts_on
 from tests.excel.standins.com import Dispatch, com_server, to_python, to_vba
 from tests.excel.standins.forms import Form
+from tests.support import patch
 from xlreg.excel.build import RIBBON
 from xlreg.table.area import Area
 
+_PREFIX = 'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" '
 YES, NO = 6, 7
 FORMULAS = ("REGSTATS", "REGCOEF", "REGPREDICT", "REGRESID", "REGNOTES")
 
@@ -102,7 +105,16 @@ class Excel:
         name = book.name
         self.runtime.save(path)
         book.name = name
-        return path
+        # pyopenvba counts on a prefix that openpyxl's workbooks declare only where it is used.
+        return patch(
+            path, r"<workbook(?![^>]*xmlns:r=)( )|\A", lambda at: at[0] + _PREFIX * bool(at[1]), "xl/workbook.xml"
+        )
+
+    def contents(self):
+        """What is in the corner of each sheet of the workbook that was opened, and its names."""
+        book = Dispatch(self.book)
+        cells = {sheet.Name: sheet.Range("A1:AZ90").Formula for sheet in book.Worksheets}
+        return cells, {name.Name: name.RefersTo for name in book.Names}
 
     @property
     def messages(self):
@@ -157,8 +169,8 @@ def _parsed(addin, mac):
     return modules
 
 
-def _add(owner, name, getter, *parameters, setter=None, kind="property"):
-    owner.vba_add_member(MemberSpec(name, kind, getter, setter, parameters=parameters))
+def _add(owner, name, getter, *parameters, kind="property"):
+    owner._vba_members[name.lower()] = MemberSpec(name, kind, getter, parameters=parameters)
 
 
 def _describe(app, macro, description, category, arguments):
@@ -168,6 +180,13 @@ def _describe(app, macro, description, category, arguments):
 def _change_link(book, old, new, _):
     links = book.application.standin.links
     links[links.index(old)] = new
+
+
+def _evaluate(sheet, formula):
+    """pyopenvba's OFFSET takes no array, so ROW(1:n) is taken a row at a time."""
+    if rows := re.search(r"ROW\(1:(\d+)\)", formula):
+        return to_vba([[sheet.Evaluate(formula.replace(rows[0], str(row + 1)))] for row in range(int(rows[1]))])
+    return sheet.Evaluate(formula)
 
 
 def _formula(name):
@@ -208,4 +227,5 @@ _add(model.Application, "MacroOptions", _describe, "Macro", "Description", "Cate
 _add(model.Workbook, "Date1904", lambda _: False)
 _add(model.Workbook, "LinkSources", lambda book, _: to_vba(book.application.standin.links or ""), "Type")
 _add(model.Workbook, "ChangeLink", _change_link, "Name", "NewName", "Type")
+_add(model.Worksheet, "Evaluate", _evaluate, "Name", kind="method")
 _add(model.Worksheet, "ChartObjects", charts_on, kind="method")
