@@ -24,6 +24,10 @@ class Table:
     has_header: bool = True
     has_totals: bool = False
 
+    @property
+    def header(self) -> Area | None:
+        return self.area.part(0, 0, 1, self.area.width) if self.has_header else None
+
 
 @dataclass(frozen=True)
 class Book:

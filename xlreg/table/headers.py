@@ -11,7 +11,7 @@ from xlreg.errors import InputError
 from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, Area
 from xlreg.table.book import Book
 from xlreg.table.grid import Grid, Kind
-from xlreg.table.numbers import folded, is_missing
+from xlreg.table.numbers import all_folded, folded, is_missing
 from xlreg.table.text import is_numeric
 from xlreg.words import listing, quoted
 
@@ -51,20 +51,17 @@ class Headers:
         return InputError(f"{quoted(text)} is not a header in {where}, nor a range or a defined name.{hint}")
 
     @cached_property
-    def _spellings(self) -> dict[str, list[tuple[Sequence[str], int]]]:
-        """Where each folded text stands in each list of strings. Sheets of one file share a list."""
-        index: dict[str, list[tuple[Sequence[str], int]]] = {}
-        for strings in {id(grid.strings): grid.strings for grid in map(self._book.grid, self._sheets)}.values():
-            for position, text in enumerate(strings):
-                index.setdefault(folded(text), []).append((strings, position))
-        return index
+    def _spellings(self) -> dict[int, list[str]]:
+        """Each list of strings, folded, by its identity. The sheets of one file share a list."""
+        lists = {id(grid.strings): grid.strings for grid in map(self._book.grid, self._sheets)}
+        return {identity: all_folded(strings) for identity, strings in lists.items()}
 
     def _cells(self, text: str) -> list[Area]:
         """Every cell that could be this header."""
-        found = []
+        found, wanted = [], folded(text)
         for sheet in self._sheets:
             grid = self._book.grid(sheet)
-            positions = [at for strings, at in self._spellings.get(folded(text), ()) if strings is grid.strings]
+            positions = [at for at, spelling in enumerate(self._spellings[id(grid.strings)]) if spelling == wanted]
             places = np.flatnonzero(grid.kinds == Kind.TEXT) if positions else np.empty(0, np.intp)
             places = places[np.isin(grid.values[places], positions)]
             if text.strip().isdecimal():

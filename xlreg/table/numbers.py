@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 MARKS = ("point", "comma")
@@ -27,12 +28,18 @@ _DIGITS = {
 
 def tidy(text: str) -> str:
     """Without invisible characters, and with each stretch of white space as one space."""
-    return " ".join(text.translate(_INVISIBLE).split())
+    return " ".join((text if text.isascii() else text.translate(_INVISIBLE)).split())
 
 
 def folded(text: str) -> str:
     """What two spellings of one header or category have in common."""
     return tidy(unicodedata.normalize("NFKC", text)).casefold()
+
+
+def all_folded(texts: Sequence[str]) -> list[str]:
+    """`folded` of each text, many times faster."""
+    joined = folded("\0".join(texts)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
+    return joined if len(joined) == len(texts) else list(map(folded, texts))
 
 
 def is_error(text: str) -> bool:

@@ -191,7 +191,7 @@ class Reader:
         if self.labels is not None:
             return self.labels
         header_rows = {(area.sheet, area.top) for area in headers}
-        tables = [table.area.part(0, 0, 1, table.area.width) for table in self.book.tables if table.has_header]
+        tables = [table.header for table in self.book.tables if table.header]
         return any(
             (column.line.sheet, column.line.top) in header_rows
             or any(t.overlap(column.line.part(0, 0)) for t in tables)

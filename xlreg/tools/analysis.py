@@ -4,6 +4,7 @@ import datetime as dt
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 
 from xlreg import __version__
@@ -33,7 +34,7 @@ class Analysis:
     def notes(self) -> list[str]:
         return list(dict.fromkeys(self.reader.notes))
 
-    @property
+    @cached_property
     def ranges(self) -> dict[str, list[str]]:
         """The cells that each reference came to."""
         return {reference: list(map(str, areas)) for reference, areas in self.reader.used.items()}
@@ -66,20 +67,19 @@ class Analysis:
 
     def origin(self) -> list[str]:
         """How and from what the report was made, a fact to a line."""
-        lines = []
+        lines, located = [], {reference: self._located(reference) for reference in self.ranges}
         for option, value in self.request.chosen().items():
             for one in value if option.repeats else [value]:
                 shown = "yes" if one is True else "no" if one is False else label_text(one)
-                lines.append(f"{option.label}: {self._located(one) if option.cells else shown}")
-        in_terms = [text for text in self.ranges if not any(line.endswith(self._located(text)) for line in lines)]
-        lines += map(self._located, in_terms)
+                lines.append(f"{option.label}: {located.pop(one, one) if option.cells else shown}")
+        lines += located.values()  # the columns that terms name
         seed = self.reader.memory.get("seed")
         return lines + ([f"Seed: {seed[0]}"] if seed and getattr(self.request, "seed", None) is None else [])
 
     def _located(self, reference: str) -> str:
-        cells = listing(self.ranges.get(reference, ()))
+        cells = listing(self.ranges[reference])
         is_named = any(place.headed for place in self.reader.places.get(reference, ())) or ":" not in reference
-        return reference if not cells else f"{reference} ({cells})" if is_named else cells
+        return f"{reference} ({cells})" if is_named else cells
 
     def _notes(self) -> Block:
         block = Block()

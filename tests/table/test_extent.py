@@ -1,0 +1,111 @@
+"""A table as people lay it out gives the same fit as the clean one."""
+
+import pytest
+
+from tests.support import analysed, book_of
+from xlreg import InputError
+from xlreg.table.area import Area
+from xlreg.table.book import Table
+
+HEADER = ["Shop", "Price", "Sales"]
+ROWS = [["Ash", 1, 2], ["Birch", 2, 4], ["Cedar", 3, 5], ["Dale", 4, 4], ["Elm", 5, 5]]
+TABLE = [HEADER, *ROWS]
+NUMBERS = [row[1:] for row in TABLE]
+
+
+def fit_of(rows, y="Sales", x="Price"):
+    analysis = analysed("regression", rows, y=y, x=x)
+    return analysis.report.result["fit"], " ".join(analysis.notes)
+
+
+LAYOUTS = {
+    "title": ([["Sales"], ["by shop, 2024"], [], *TABLE], ""),
+    "title with no gap": ([["Quarterly figures"], *TABLE], ""),
+    "group headers": ([[None, "Last year"], *TABLE], ""),
+    "margin": ([[], *([None, None, *row] for row in TABLE)], ""),
+    "case and spaces": ([["shop", " PRICE\xa0", "sales\n"], *ROWS], ""),
+    "empty row under the header": ([HEADER, [], *ROWS], ""),
+    "empty rows inside": ([*TABLE[:3], [], [], *TABLE[3:]], ""),
+    "double spacing": ([line for row in TABLE for line in (row, [])], ""),
+    "section names": ([HEADER, ["North"], *ROWS[:2], [], ["South"], *ROWS[2:]], ""),
+    "units": ([HEADER, [None, "($)", "(units)"], *ROWS], "row 2"),
+    "units with dashes": ([HEADER, [None, "$", "-"], *ROWS], "row 2"),
+    "one unit": ([HEADER, [None, None, "boxes"], *ROWS], "row 2"),
+    "total": ([*TABLE, ["Total", 15, 20]], "row 7"),
+    "stale total": ([*TABLE, ["TOTAL:", 14, 19]], "row 7"),
+    "total after a gap": ([*TABLE, [], ["Total sales", None, 20]], "row 8"),
+    "total in a number column": ([*NUMBERS, ["Total", 20]], "row 7"),
+    "unnamed total": ([*NUMBERS, [15, 20]], "row 7"),
+    "unnamed total of one column": ([*TABLE, [None, None, 20]], "row 7"),
+    "summary figures": ([*TABLE, ["Mean", 3, 4], ["Min", 1, 2], ["Max", 5, 5], ["n", 5, 5]], "row 7, row 8, row 9"),
+    "subtotals": (
+        [HEADER, *ROWS[:2], ["North Total", 3, 6], *ROWS[2:], ["South Total", 12, 14], ["Grand Total", 15, 20]],
+        "row 4, row 8 and row 9",
+    ),
+    "footnote": ([*TABLE, ["* provisional"]], "ends at row 6"),
+    "total and footnote": ([*TABLE, ["Total", 15, 20], [], ["Source: our tills"]], "row 7"),
+    "footnote in a number column": ([*NUMBERS, [], ["Source: our tills"]], "ends at row 6"),
+    "table below": ([*TABLE, [], ["Depot", "Stock", "Staff"], ["East", 70, 8], ["West", 90, 9]], "ends at row 6"),
+    "table straight below": ([*TABLE, ["Depot", "Stock", "Staff"], ["East", 70, 8]], "ends at row 6"),
+    "old report below": ([*TABLE, [], ["SUMMARY OUTPUT"], [], ["Multiple R", 0.77], ["R Square", 0.6]], "ends at"),
+    "table beside": ([[*row, None, "Note" if row is HEADER else 9] for row in TABLE] + [[*[None] * 4, 9]], ""),
+}
+
+
+@pytest.mark.parametrize(("rows", "note"), LAYOUTS.values(), ids=LAYOUTS)
+def test_layout_does_not_change_the_fit(rows, note):
+    fit, notes = fit_of(rows)
+    assert (fit.observations, *fit.coefficients) == (5, 2.2, 0.6)
+    assert note in notes
+
+
+@pytest.mark.parametrize("layout", ["title", "empty rows inside", "units", "total", "subtotals", "table below"])
+def test_whole_columns_stand_for_the_table_in_them(layout):
+    fit, _ = fit_of(LAYOUTS[layout][0], y="C:C", x="B:B")
+    assert (fit.observations, *fit.coefficients) == (5, 2.2, 0.6)
+
+
+@pytest.mark.parametrize("name", ["Max", "Min", "Total Wine", "Summer", "Suma", "Meander", "Count Basie"])
+@pytest.mark.parametrize("place", [3, 6])
+def test_a_record_named_like_a_total_is_data(name, place):
+    fit, notes = fit_of([*TABLE[:place], [name, 7, 9], *TABLE[place:]])
+    assert (fit.observations, notes) == (6, "")
+
+
+def test_small_numbers_that_add_up_by_accident_are_data():
+    assert fit_of([["Price", "Sales"], [1, 1], [2, 3], [3, 4]])[0].observations == 3
+    assert fit_of([["Price", "Sales"], [1, 1], [2, 3], [3, 2], [6, 5]])[0].observations == 4
+
+
+def test_a_centre_point_is_data_but_a_row_of_averages_is_not():
+    rows = [["Price", "Sales"], [1, 2], [3, 6], [5, 7]]
+    assert fit_of([*rows, [3, 5]])[0].observations == 4
+    assert fit_of([*rows, [2, 2], [7, 1], [4, 4], [22 / 6, 22 / 6]])[0].observations == 6
+
+
+def test_an_address_is_taken_at_its_word():
+    assert fit_of([*TABLE, ["Total", 15, 20]], y="C1:C7", x="B1:B7")[0].observations == 6
+
+
+@pytest.mark.parametrize("place", [1, 3, 6])
+def test_a_word_in_one_record_is_refused_wherever_it_stands(place):
+    with pytest.raises(InputError, match=f'C{place + 1} .Sales. holds "absent"'):
+        fit_of([*TABLE[:place], ["Fir", 7, "absent"], *TABLE[place:]])
+
+
+def test_a_word_after_an_empty_row_does_not_cut_the_table_short():
+    with pytest.raises(InputError, match='C5 .Sales. holds "absent"'):
+        fit_of([*TABLE[:3], [], ["Fir", 7, "absent"], *TABLE[3:]])
+
+
+def test_an_excel_table_ends_where_it_says():
+    table = Table("Shops", Area("Data", 0, 0, 7, 3), HEADER, has_totals=True)
+    book = book_of([*TABLE, ["All", 1, 1], ["Fir", 8, 8]], tables=[table])
+    for y in "Sales", "Shops[Sales]", "shops[[#All],[sales]]":
+        fit, notes = fit_of(book, y=y, x="Shops[Price]")
+        assert (fit.observations, notes) == (5, "Left out as totals: row 7.")
+
+
+def test_an_empty_row_in_a_lone_column_is_a_missing_value():
+    analysis = analysed("descriptive", [["Sales"], [2], [], [4], [9], [8]], input="Sales")
+    assert analysis.notes == ["Sales is missing in A3 (empty)."]
