@@ -1,9 +1,11 @@
 """Ways to make workbooks, run tools on them and read the results back."""
 
+import os
 import re
 import shutil
 import subprocess
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -16,6 +18,9 @@ from xlreg.table.grid import Grid
 from xlreg.tools import find_tool
 from xlreg.tools.analysis import analyse
 
+ROOT = Path(__file__).parent.parent
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, links or limits")
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 
 

@@ -98,9 +98,8 @@ def run(
         pages = analysis.pages(sheets)
         with refusing_damage(source.path.name):
             graft = Graft(source.workbook) if source.workbook else copy_of(source.book)
-        for page in pages:
-            graft.add(page)
-        with refusing_damage(source.path.name):
+            for page in pages:
+                graft.add(page)
             target.save(graft.save)
     return _outcome(analysis, target, sheets)
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlreg.errors import InputError
 from xlreg.table.column import NOWHERE, Column
-from xlreg.table.grid import Kind, encode
+from xlreg.table.grid import Kind, encode_all
 
 
 def columns_of(data: Any, role: str) -> list[Column]:
@@ -18,7 +19,7 @@ def columns_of(data: Any, role: str) -> list[Column]:
         named = list(data.items()) if hasattr(data, "items") else [(name, data[name]) for name in data.columns]
     else:
         array = _array(data)
-        named = [(getattr(data, "name", None), data)] if array.ndim < 2 else [(None, column) for column in array.T]
+        named = [(getattr(data, "name", None), array)] if array.ndim < 2 else [(None, column) for column in array.T]
     columns = [
         replace(_column(values, role), label=None if name in (None, "") else str(name)) for name, values in named
     ]
@@ -27,35 +28,28 @@ def columns_of(data: Any, role: str) -> list[Column]:
     return columns
 
 
-def _array(data: Any) -> np.ndarray[Any, Any]:
-    """A list that mixes numbers and text must not be turned into text throughout."""
+def _array(data: Any) -> NDArray[Any]:
+    """With None for whatever stands for a missing value. A list of numbers and text must not become text throughout."""
     if isinstance(data, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(data), None, data.data)  # type: ignore[call-overload, no-any-return]
-    if hasattr(data, "isna") and data.dtype.kind not in "fM":
-        data = data.astype(object).where(~data.isna(), None) if data.isna().any() else data
-    return np.asarray(data) if hasattr(data, "dtype") else np.array(data, dtype=object)
+        return np.array(data.tolist(), dtype=object)
+    if hasattr(data, "isna") and data.hasnans and data.dtype != float:
+        data = data.astype(object).where(data.notna(), None)
+    array = np.asarray(data, dtype=None if hasattr(data, "dtype") else object)
+    return array.astype(f"{array.dtype.kind}8[us]").astype(object) if array.dtype.kind in "Mm" else array
 
 
 def _column(data: Any, role: str) -> Column:
-    array, strings = _array(data), dict[str, int]()
-    if array.dtype.kind == "M":
-        array = array.astype("datetime64[us]").astype(object)
-    if (
-        array.ndim != 1
-        or array.dtype.kind == "c"
-        or (array.dtype == object and any(np.ndim(item) for item in array[:1]))
-    ):
-        raise InputError(f"{role} must be a sequence of real values, or rows of equal length.")
-    if array.dtype.kind in "biuf":
-        values = array.astype(float)
-        kinds = np.full(len(values), Kind.NUMBER, np.uint8)
+    array = _array(data)
+    refusal = InputError(f"{role} must be a sequence of real values, or rows of equal length.")
+    if array.ndim != 1 or array.dtype.kind == "c":
+        raise refusal
+    if array.dtype.kind in "biuf" and np.isfinite(array).all():
+        kinds, values, strings = np.full(len(array), Kind.NUMBER, np.uint8), array.astype(float), list[str]()
     else:
-        table = np.array([encode(item, strings) for item in array.tolist()], float).reshape(-1, 2)
-        kinds, values = table[:, 0].astype(np.uint8), table[:, 1].copy()
-    if not (finite := np.isfinite(values)).all():
-        if np.isinf(values).any():
-            raise InputError(
-                f"{role} is infinite in row {np.isinf(values).argmax() + 1}. Use NaN or None to leave a row out."
-            )
-        kinds[~finite] = Kind.EMPTY
-    return Column(kinds, values, list(strings), NOWHERE, np.arange(len(values)))
+        try:
+            kinds, values, strings = encode_all(array.tolist())
+        except (TypeError, OverflowError):
+            raise refusal from None
+    if (infinite := kinds == Kind.ERROR).any():
+        raise InputError(f"{role} is infinite in row {infinite.argmax() + 1}. Use NaN or None to leave a row out.")
+    return Column(kinds, values, strings, NOWHERE, np.arange(len(values)))

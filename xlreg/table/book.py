@@ -42,8 +42,6 @@ class Book:
     chart_sheets: Sequence[str] = ()
     """Tabs that hold no cells, but whose names are taken."""
     date1904: bool = False
-    blank: str = "empty"
-    """What is known of a cell that reads as empty. Some readers cannot tell it from an error value."""
     formulas: Callable[[str], Mapping[tuple[int, int], str]] = lambda _: {}
     """A sheet's formulas by (row, column), without the `=`. Only a refresh asks for them."""
     _grids: dict[str, Grid] = field(default_factory=dict, init=False, repr=False)

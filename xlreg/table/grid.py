@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
+from functools import lru_cache
 from numbers import Real
 
 import numpy as np
@@ -121,23 +122,33 @@ class Grid:
     @staticmethod
     def of_rows(rows: Iterable[Sequence[object]], top: int = 0, left: int = 0, date1904: bool = False) -> "Grid":
         """From Python values: numbers, text, booleans, dates, `Error`, and None or NaN for an empty cell."""
-        strings: dict[str, int] = {}
         flat: list[object] = []
         widths = []
         for row in rows:
             flat += row
             widths.append(len(row))
-        kinds = np.full(len(flat), Kind.NUMBER, np.uint8)
-        for place in [place for place, value in enumerate(flat) if type(value) is not float]:
-            kinds[place], flat[place] = encode(flat[place], strings, date1904)
-        values = np.array(flat, dtype=float)
-        filled = np.flatnonzero(~np.isnan(values))
-        if (infinite := np.isinf(values)).any():
-            kinds[infinite], values[infinite] = encode(NUM, strings)
+        kinds, values, strings = encode_all(flat, date1904)
+        filled = np.flatnonzero(kinds)
         starts = np.cumsum([0, *widths])
         row_of = starts.searchsorted(filled, side="right") - 1
         columns = (filled - starts[row_of] + left).astype(np.int16)
-        return Grid((row_of + top).astype(np.int32), columns, kinds[filled], values[filled], list(strings))
+        return Grid((row_of + top).astype(np.int32), columns, kinds[filled], values[filled], strings)
+
+
+def encode_all(items: list[object], date1904: bool = False) -> tuple[Kinds, Floats, list[str]]:
+    """The kinds, values and strings of Python values. Uses up its argument."""
+    strings: dict[str, int] = {}
+    encoded = lru_cache(None, typed=True)(lambda value: encode(value, strings, date1904))
+    others, other_kinds = [at for at, item in enumerate(items) if type(item) not in (float, int)], bytearray()
+    for at in others:
+        kind, items[at] = encoded(items[at])
+        other_kinds.append(kind)
+    kinds, values = np.full(len(items), Kind.NUMBER, np.uint8), np.array(items, dtype=float)
+    kinds[others] = np.frombuffer(other_kinds, np.uint8)
+    kinds[np.isnan(values)] = Kind.EMPTY
+    if (infinite := np.isinf(values)).any():
+        kinds[infinite], values[infinite] = encode(NUM, strings)
+    return kinds, values, list(strings)
 
 
 def encode(value: object, strings: dict[str, int], date1904: bool = False) -> tuple[Kind, float]:

@@ -43,7 +43,7 @@ class Reader:
 
     @property
     def conventions(self) -> Conventions:
-        return Conventions(self.decimal, self.date_order, self.book.date1904, self.book.blank)
+        return Conventions(self.decimal, self.date_order, self.book.date1904)
 
     def columns(
         self, references: Sequence[str], *, paired: bool = False, across: bool | None = False

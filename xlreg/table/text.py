@@ -20,7 +20,6 @@ class Conventions:
     decimal: str | None = None
     date_order: str | None = None
     date1904: bool = False
-    blank: str = "empty"
 
 
 @dataclass

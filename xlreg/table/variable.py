@@ -15,7 +15,7 @@ from xlreg.table.dates import date_text
 from xlreg.table.grid import Kind
 from xlreg.table.numbers import folded, is_bare_dash, is_error, is_missing, tidy
 from xlreg.table.text import Conventions, Reading, read_texts
-from xlreg.words import counted, listing, quoted
+from xlreg.words import listing, quoted
 
 _LONG = 12
 
@@ -83,7 +83,7 @@ def read_variable(column: Column, conventions: Conventions, notes: list[str], ca
         raise _refusal(column, words if words.any() else unread, reading, conventions)
     if (converted := is_text & ~np.isnan(values)).any():
         notes.append(_conversion_note(column, converted, values, reading, conventions))
-    _note_missing(column, values, notes, conventions)
+    _note_missing(column, values, notes)
     dates = (kinds == Kind.DATE) | cells_whose_text([text in reading.dates for text in texts])
     return Variable(column, values, is_date=_mostly(dates[~np.isnan(values)]))
 
@@ -145,14 +145,13 @@ def _categories(column: Column, notes: list[str], conventions: Conventions) -> V
             codes[distinct] = spellings.setdefault(folded(level).rstrip("."), (len(spellings), level))[0]
     values[filled] = codes[which]
     levels = tuple(level for _, level in spellings.values())
-    found = f"{column.name} ({column.line}) is text with {{}} different values, such as {quoted(levels[0])}"
+    found = f"{_cell(column, column.kinds == Kind.TEXT)} holds {quoted(levels[0])}, and its column has"
     advice = "Leave it out, or group its values into a few categories. If they are meant as numbers, retype them."
-    limits.check(found, len(levels), limits.CATEGORIES, advice)
+    limits.check(found + " {} different values", len(levels), limits.CATEGORIES, advice)
     rows = int(np.count_nonzero(~np.isnan(values)))
     if 2 * len(levels) > rows >= _LONG or len(levels) == rows > 2:
-        before, _, after = found.rpartition("{}")
-        raise InputError(f"{before}{len(levels)}{after}, in {counted(rows, 'row')}: too many for categories. {advice}")
-    _note_missing(column, values, notes, conventions)
+        raise InputError(f"{found} {len(levels)} different values in {rows} rows: too many for categories. {advice}")
+    _note_missing(column, values, notes)
     return Variable(column, values, levels=levels)
 
 
@@ -182,10 +181,10 @@ def _conversion_note(column: Column, cells: Mask, values: Floats, reading: Readi
     return f"{tidy(column.name)}: read text in {listing(map(conversion, map(int, places)), len(places))}."
 
 
-def _note_missing(column: Column, values: Floats, notes: list[str], conventions: Conventions) -> None:
+def _note_missing(column: Column, values: Floats, notes: list[str]) -> None:
     def held(index: int) -> str:
         text = "" if column.kinds[index] == Kind.EMPTY else tidy(column.text(index))
-        return f"{column.place(index)} ({text or conventions.blank})"
+        return f"{column.place(index)} ({text or 'empty'})"
 
     if len(missing := np.flatnonzero(np.isnan(values))):
         notes.append(f"{tidy(column.name)} is missing in {listing(map(held, map(int, missing)), len(missing))}.")

@@ -16,8 +16,7 @@ from xlreg.report.style import Style
 from xlreg.xlsx.markup import Markup
 
 _LISTS = ["numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs"]
-# The schema's order, which openpyxl does not keep.
-_FONT_PARTS = "b i strike condense extend outline shadow u vertAlign sz color name family charset scheme".split()  # noqa: SIM905
+_FONT_PARTS = ["b", "i", "sz", "color", "name", "family", "charset", "scheme"]
 
 
 class Styles:
@@ -36,13 +35,13 @@ class Styles:
         self.index = cache(self._index)
         # Index 0 of each list is what a cell has by default, so no style of ours may land there.
         for name, default in (
-            ("fonts", Font("Calibri", 11)),
-            ("fills", PatternFill()),
-            ("borders", Border()),
-            ("cellXfs", CellStyle()),
+            ("fonts", _in_order(Font("Calibri", 11))),
+            ("fills", PatternFill().to_tree()),
+            ("borders", Border().to_tree()),
+            ("cellXfs", CellStyle().to_tree()),
         ):
             if not self._entries[name]:
-                self._add(name, default.to_tree())
+                self._add(name, default)
         if len(self._entries["fills"]) == 1:
             self._add("fills", PatternFill("gray125").to_tree())  # Excel reserves the second fill
 
@@ -102,13 +101,11 @@ class Styles:
         if not (style.bold or style.italic or style.size or style.color):
             return 0
         usual: Any = copy(self._entries["fonts"][0])
-        usual[:] = [part for part in usual if _name(part) in ("sz", "color", "name", "family", "charset", "scheme")]
+        usual[:] = [part for part in usual if _name(part) in _FONT_PARTS]
         font: Any = Font.from_tree(usual)
         font.b, font.i, font.sz = style.bold, style.italic, style.size or font.sz
         font.color = "FF" + style.color if style.color else font.color
-        tree = font.to_tree()
-        tree[:] = sorted(tree, key=lambda part: _FONT_PARTS.index(_name(part)))
-        return self._add("fonts", tree)
+        return self._add("fonts", _in_order(font))
 
     def _format(self, code: str | None) -> int:
         if code is None or code in BUILTIN_FORMATS_REVERSE:
@@ -126,6 +123,13 @@ class Styles:
             self._entries[name].append(entry)
             self._new[name].append(xml)
         return self._known[name][essence]
+
+
+def _in_order(font: Font) -> Any:
+    """A font's XML, with its parts in the schema's order, which openpyxl does not keep."""
+    tree: Any = font.to_tree()
+    tree[:] = sorted(tree, key=lambda part: _FONT_PARTS.index(_name(part)))
+    return tree
 
 
 def _name(element: Element) -> str:
