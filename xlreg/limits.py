@@ -18,6 +18,14 @@ CATEGORIES = 500
 TERM_PARTS = 200
 """Names, numbers, operators and brackets in one term."""
 TERM_NESTING = 30
+DECISION_TERMS = 250
+"""Of all the models on one decision sheet, and also its inputs."""
+CHAINED_MODELS = 20
+"""The formula for a chain's limits names each model, and Excel allows it 8,192 characters."""
+DEFINITIONS = 50
+CASES = 100
+PERIODS_AHEAD = 1_000
+DRAWS = 1_000_000
 
 
 def check(what: str, amount: int, limit: int, advice: str) -> None:

@@ -112,13 +112,18 @@ def summarise(values: Floats, target: float) -> Outcomes:
     return Outcomes(len(values), mean, deviation, percentiles, reached, 1 - reached)
 
 
+def round_step(low: float, high: float, most: int) -> float:
+    """The least round number that gets from `low` to `high` in `most` steps, and is not lost beside them."""
+    least = max(high / most - low / most, 1e-13 * abs(high)) or 1.0
+    power = 10 ** float(np.floor(np.log10(least)))
+    return next(power * multiple for multiple in (1, 2, 5, 10, 20) if least <= power * multiple)
+
+
 def histogram(values: Floats) -> tuple[Floats, Floats]:
     """The round middles of bins that cover nearly all the values, and the share of the values in each."""
     values = values[np.isfinite(values)]
     low, high = np.percentile(values, [0.5, 99.5])
-    spread = max(high - low, 1e-12 * abs(high)) or 1.0
-    power = 10 ** np.floor(np.log10(spread / 30))
-    width = next(power * multiple for multiple in (1, 2, 2.5, 5, 10, 20) if spread <= 30 * power * multiple)
+    width = round_step(low, high, most=36)
     bins = np.arange(np.rint(low / width), np.rint(high / width) + 1)
     counts, _ = np.histogram(values, (np.append(bins, bins[-1] + 1) - 0.5) * width)
     return bins * width, counts / len(values)

@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.report.block import Cell, Formula
 from xlreg.report.style import Style
-from xlreg.tools.forecast.desk import Desk, detailed
+from xlreg.tools.forecast.desk import Desk, detailed, headers
 from xlreg.tools.forecast.formulas import fill, formula, joined, number_in
 from xlreg.tools.forecast.model import Model
 from xlreg.tools.forecast.network import FIGURES, LIMITS
@@ -30,20 +30,19 @@ _INDEPENDENT = (
 def write_answer(desk: Desk) -> dict[str, object]:
     network, block, base, model = desk.network, desk.block, desk.base, desk.decision.model
     forecast = with_limits(desk, base)
-    main = [model.label if model else network.result, *_styled(forecast, desk.result_style)]
-    main[1] = Cell(forecast[0], desk.result_style | Style(bold=True))
-    rows = [main]
+    main = Cell(forecast[0], desk.result_style | Style(bold=True))
+    rows = [[model.label if model else network.result, main, *_styled(forecast[1:], desk.result_style)]]
     result: dict[str, object] = {**named(forecast), "outside_the_data": bool(base[OUTSIDE].value)}
     if not model:
         parts = {one: _of_model(base, one) for one in network.models}
         rows[:0] = [[one.label, *_styled(figures, desk.style(one.name))] for one, figures in parts.items()]
         result["models"] = {one.name: named(figures) for one, figures in parts.items()}
     elif model.response.undo:
-        fitted = _on_the_scale_of_y(desk, model)
+        fitted = on_the_scale_of_y(desk, model, base)
         rows.append([model.design.y.name, *_styled(fitted, detailed(model.fit.y))])
         result["on_the_scale_of_y"] = named(fitted)
     block.heading("Forecast")
-    block.table([None, "Forecast", *LIMITS], rows)
+    block.table(headers(None, "Forecast", *LIMITS), rows)
     block.line(desk.flag([base], _WARNING))
     desk.explain(_INTERVALS)
     if any(one.response.is_curved for one in network.models):
@@ -75,6 +74,13 @@ def with_limits(desk: Desk, case: Case) -> list[Formula]:
     return figures
 
 
+def on_the_scale_of_y(desk: Desk, model: Model, case: Case) -> list[Formula]:
+    """A case's fitted value and its LIMITS, before a log or the like is undone."""
+    limits = case.cases.fitted_limits(model, desk.decision.confidence)
+    spelt = desk.workings.fitted_limits(model, case)
+    return [case[model, "fitted"].link, *(Formula(parts, float(one[0])) for parts, one in zip(spelt, limits))]
+
+
 def named(figures: Sequence[Formula]) -> dict[str, float]:
     return dict(zip(FIGURES, map(number_in, figures)))
 
@@ -85,12 +91,6 @@ def _of_model(case: Case, model: Model) -> list[Formula]:
 
 def _styled(values: list[Formula], style: Style) -> list[str | Cell]:
     return [Cell(value, style) for value in values]
-
-
-def _on_the_scale_of_y(desk: Desk, model: Model) -> list[Formula]:
-    limits = desk.network.at({}).fitted_limits(model, desk.decision.confidence)
-    spelt = desk.workings.fitted_limits(model, desk.base)
-    return [desk.base[model, "fitted"].link, *(Formula(parts, float(one[0])) for parts, one in zip(spelt, limits))]
 
 
 def _outside_note(desk: Desk) -> str:

@@ -17,7 +17,7 @@ from xlreg.tools.declaration import Tool, option
 from xlreg.tools.forecast.decision import DecisionTool, connected, definition
 from xlreg.tools.forecast.inputs import find, unused
 from xlreg.tools.forecast.library import Library
-from xlreg.tools.forecast.model import MOST_TERMS, Model
+from xlreg.tools.forecast.model import Model
 from xlreg.tools.forecast.sheet import decision_report
 from xlreg.words import figure
 
@@ -47,15 +47,18 @@ class ChainTool(DecisionTool, _Formula):
     def report(self, reader: Reader) -> Report:
         result = definition(self.formula, "--formula", "Result")
         definitions, library = [*self.definitions(), result], Library(reader)
-        inputs = [*self.names_set(), *(one.name for one in definitions)]
+        inputs = [*self.names_set(), *(one.name for one in definitions[:-1])]
         wanted = [name for one in definitions for name in one.inputs if not find(name, inputs)]
         preferred = [library.on_sheet(sheet) for sheet in self.model]
         named = {name: model for name in dict.fromkeys(wanted) if (model := library.named(name, preferred))}
         if not named and not preferred:
             raise InputError(f"The formula names no model. {library.contents()}")
         models = list(dict.fromkeys([*named.values(), *preferred]))
+        limits.check("The chain has {} models", len(models), limits.CHAINED_MODELS, "Use fewer.")
         terms = sum(len(model.terms) for model in models)
-        limits.check("The models have {} terms", terms, MOST_TERMS, "Use fewer models, predictors or categories.")
+        limits.check(
+            "The models have {} terms", terms, limits.DECISION_TERMS, "Use fewer models, predictors or categories."
+        )
         _share_inputs(models)
 
         def as_model(part: Expression) -> Expression | None:

@@ -20,11 +20,6 @@ from xlreg.tools.forecast.model import Model
 from xlreg.tools.forecast.network import Definition, Network, Step
 from xlreg.words import counted, listing, quoted
 
-MOST_DRAWS = 1_000_000
-MOST_CASES = 100
-MOST_DEFINITIONS = 50
-MOST_INPUTS = 250
-
 _DISTRIBUTIONS: dict[str, type[Distribution]] = {"uniform": Uniform, "normal": Normal, "triangular": Triangular}
 
 
@@ -42,12 +37,14 @@ class DecisionTool(Tool):
         "Vary", 'An uncertain input: "Rival=uniform(130,140)", normal(mean,sd) or triangular(low,likeliest,high).', ()
     )
     draws: int | None = option(
-        "Draws", "How many cases to simulate. 10,000 if not said.", None, at_least=100, at_most=MOST_DRAWS
+        "Draws", "How many cases to simulate. 10,000 if not said.", None, at_least=100, at_most=limits.DRAWS
     )
-    seed: int | None = option("Random Seed", "Repeats a simulation. Chosen and recorded if not said.", None, at_least=0)
+    seed: int | None = option(
+        "Random Seed", "Repeats a simulation. Chosen and recorded if not said.", None, at_least=0, below=10**15
+    )
 
     def definitions(self) -> list[Definition]:
-        limits.check("--define is given {} times", len(self.define), MOST_DEFINITIONS, "Combine some formulas.")
+        limits.check("--define is given {} times", len(self.define), limits.DEFINITIONS, "Combine some formulas.")
         return [definition(text, "--define") for text in self.define]
 
     def names_set(self) -> list[str]:
@@ -119,8 +116,11 @@ def connected(models: Sequence[Model], definitions: Sequence[Definition], result
     network = Network.of(list(steps.values()), spelling(result))
     for name, step in steps.items():
         if isinstance(step, Definition) and name != network.result and name not in network.quantities:
-            raise InputError(f"Nothing uses {quoted(name)}. --define can make {listing(network.inputs, last='or')}.")
-    limits.check("The decision has {} inputs", len(network.inputs), MOST_INPUTS, "Use fewer predictors.")
+            numbers = dict.fromkeys(one.name for model in models for one in model.inputs.values() if not one.levels)
+            raise InputError(
+                f"Nothing uses {quoted(name)}. --define can make {listing(numbers, last='or') or 'nothing'}."
+            )
+    limits.check("The decision has {} inputs", len(network.inputs), limits.DECISION_TERMS, "Use fewer predictors.")
     return network
 
 
@@ -151,6 +151,10 @@ def decide(request: DecisionTool, network: Network, confidence: float, reader: R
             f"There is no value for {listing(map(quoted, unset))}, which no model here uses or forecasts. "
             f'Check the spelling, or give one: --at "{unset[0]}=...".'
         )
+    unsaid = [one for name, one in inputs.items() if name not in values and name != decision.solve]
+    if (values or decision.solve) and (assumed := [one for one in unsaid if not one.is_period]):
+        starts = listing(f"{one.name} at {one.spoken(one.value, conventions.date1904)}" for one in assumed)
+        reader.notes.append(f"Given no value, and so started from the data: {starts}. --at sets an input.")
     return replace(decision, network=network)
 
 
@@ -173,7 +177,7 @@ def _input(text: str, flag: str, network: Network) -> Input:
     periods = [name for name, one in network.inputs.items() if one.is_period]
     name = find(text, [*network.quantities, network.result])
     if name is None and periods and find(text, ["Trend", "TREND()"]):
-        name = periods[0]
+        name = periods[-1]
     if name not in network.inputs:
         problem = f"{name} is worked out from the inputs" if name else f"There is no input {quoted(text.strip())}"
         raise InputError(f"{problem}. {flag} can take {listing(network.inputs, last='or') or 'nothing here'}.")
@@ -195,7 +199,7 @@ def _cases(given: Mapping[str, Sequence[float]]) -> list[dict[str, float]]:
         counts = listing(f"{name} has {counted(len(values), 'value')}" for name, values in several.items())
         raise InputError(f"In --at, {counts}. Give each input one value, or one for every case.")
     cases = [dict(zip(several, values)) for values in zip(*several.values())]
-    limits.check("--at gives {} cases", len(cases), MOST_CASES, "Add them to the data as rows whose y is blank.")
+    limits.check("--at gives {} cases", len(cases), limits.CASES, "Add them to the data as rows whose y is blank.")
     return cases
 
 

@@ -1,7 +1,7 @@
 """The top of a decision sheet, where the user types, and what the sections below it share."""
 
 import math
-import textwrap
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -19,22 +19,24 @@ from xlreg.tools.forecast.network import Definition
 from xlreg.tools.forecast.workings import OUTSIDE, Case, Workings
 
 ALERT = WARNING | TEXT
-RIGHT = Style(align="right")
+LEFT, RIGHT = Style(align="left"), Style(align="right")
 OUTSIDE_TEXT = " ← Outside the data"
+_AS_TEXT = Style(number_format="@")  # or a category such as 1-2 would become a date when it is chosen
 
 
 class Desk:
     def __init__(self, decision: Decision, reader: Reader) -> None:
         self.decision, self.network, self.notes = decision, decision.network, reader.notes
         self.date1904 = reader.book.date1904
+        self._start = self.network.at({}).values
         self.block = block = Block()
         block.line(f"Forecast of {self.network.result}", style=TITLE)
-        block.line(textwrap.shorten(self.network.last.equation(), LINE_LENGTH + 10, placeholder=" ..."), style=TEXT)
+        block.line(_one_line(self.network.last.equation()), style=TEXT)
         block.line(
             "Type in the yellow cells. The figures follow by plain formulas, with or without xlreg.", style=QUIET
         )
         block.blank()
-        block.line("Input", "Value", "Lowest in data", "Highest in data", style=HEADER)
+        block.line(*headers("Input", "Value", "Lowest in data", "Highest in data"), style=HEADER)
         typed = {name: self._input_row(one) for name, one in self.network.inputs.items()}
         made = [
             step for step in self.network.steps if isinstance(step, Definition) and step.name != self.network.result
@@ -42,9 +44,11 @@ class Desk:
         top = block.height
         block.blank(len(made) + 1)
         level = self._setting(decision.level_caption, decision.confidence / 100, _percent(decision.confidence))
+        self._demand(level, "IF(ISNUMBER({0}),AND({0}>0,{0}<1),FALSE)", "a percentage between 0% and 100%")
         self.settings = [level]
         if not math.isnan(decision.target):
             self.settings.append(self._setting(decision.target_caption, decision.target, self.result_style))
+            self._demand(self.settings[-1], "ISNUMBER({0})", "a number")
         self.workings = Workings(decision, typed, level.cell)
         block.menus |= {(typed[name].row, typed[name].column): menu for name, menu in self.workings.menus.items()}
         for row, step in enumerate(made, top):
@@ -66,7 +70,7 @@ class Desk:
 
     def style(self, name: str, digits: int = 5) -> Style:
         """For figures that are worked out, with digits enough to show them move."""
-        value, one = self.network.at({}).values[name], self.network.quantities.get(name)
+        value, one = self._start[name], self.network.quantities.get(name)
         for model in self.network.models:
             if model.name == name:
                 return dates(model.history) if model.is_date else detailed(model.history, digits)
@@ -83,7 +87,7 @@ class Desk:
     def table(self, header: Sequence[str], rows: Iterable[tuple[Sequence[Case], Sequence[Value | Cell]]]) -> Span:
         """A table whose rows are flagged when their cases are outside the data. The span leaves out the header."""
         cases, lines = zip(*rows)
-        table = self.block.table(header, lines)
+        table = self.block.table(headers(*header), lines)
         for row, own in enumerate(cases, table.row + 1):
             self.block.put(row, table.width, self.flag(own))
         return table.part(1, 0, len(lines), table.width)
@@ -109,9 +113,14 @@ class Desk:
     def _setting(self, caption: str, value: float, style: Style) -> Figure:
         return Figure(self.block.line(caption, Cell(value, INPUT | style)).part(0, 1), value)
 
+    def _demand(self, setting: Figure, condition: str, need: str) -> None:
+        self.block.put(setting.cell.row, 2, formula(f'IF({condition},""," ← Needs {need}")', setting, result=""), ALERT)
+
     def _input_row(self, one: Input) -> Span:
-        cell = self.block.line(one.name, Cell(one.shown(one.value), INPUT | RIGHT | one.style)).part(0, 1)
-        if all(one.name in step.idle_inputs for step in self.network.steps if one.name in step.inputs):
+        cell = self.block.line(
+            one.name, Cell(one.shown(one.value), INPUT | RIGHT | (_AS_TEXT if one.levels else one.style))
+        ).part(0, 1)
+        if one.name in self.network.idle_inputs:
             self.block.put(cell.row, 2, " ← No effect: left out of the fit", QUIET)
         elif one.levels:
             self.block.put(cell.row, 2, " ← Choose from the list", QUIET)
@@ -136,6 +145,11 @@ class Desk:
         self.block.put(figure.cell.row, 4, flag, QUIET if one.is_period else ALERT)
 
 
+def headers(first: str | None, *others: str) -> list[Cell]:
+    """Aligned like what stands beneath them: names to the left, and figures to the right."""
+    return [Cell(first, LEFT), *(Cell(text, RIGHT) for text in others)]
+
+
 def detailed(values: Floats, digits: int = 5) -> Style:
     """A number format that shows differences among values, however far from zero they all lie."""
     known = values[np.isfinite(values)]
@@ -143,6 +157,11 @@ def detailed(values: Floats, digits: int = 5) -> Style:
     return readable(
         known, int(np.clip(digits - 1 + np.ceil(np.log10(size / spread)), digits, 15)) if spread else digits
     )
+
+
+def _one_line(equation: str) -> str:
+    """Cut between terms if it is long. It stands in full beside the notes."""
+    return equation if len(equation) <= LINE_LENGTH else re.sub(r"(.*) [+-] .*", r"\1", equation[:LINE_LENGTH]) + " ..."
 
 
 def _percent(level: float) -> Style:

@@ -54,7 +54,7 @@ def write_goal(desk: Desk, name: str) -> dict[str, object]:
 
 def _miss(decision: Decision, name: str) -> Miss:
     def miss(tries: Floats) -> Floats:
-        return decision.network.at({name: np.nan_to_num(tries, nan=np.inf, posinf=np.inf)}).result - decision.target
+        return decision.network.exactly_at({name: tries}).result - decision.target
 
     return miss
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,7 +27,13 @@ class Input:
     high: float = math.nan
     levels: tuple[str, ...] = ()
     is_date: bool = False
-    is_period: bool = False
+    is_whole: bool = False
+    step: float = 0
+    """How far it moves in a period, if it moves with time."""
+
+    @property
+    def is_period(self) -> bool:
+        return bool(self.step)
 
     @property
     def is_bounded(self) -> bool:
@@ -51,7 +57,7 @@ class Input:
     def read(self, given: str | float, conventions: Conventions) -> float:
         """A value that the user has typed."""
         if not self.levels:
-            return number(given, self.name, conventions, np.nan_to_num([self.low, self.high]))
+            return number(given, self.name, conventions, [] if math.isnan(self.low) else [self.low, self.high])
         spellings = list(map(folded, self.levels))
         if (spelling := folded(label_text(given))) not in spellings:
             choices = listing(map(quoted, self.levels), last="or")
@@ -70,18 +76,19 @@ class Input:
         return replace(self, value=value, low=low, high=high, levels=levels)
 
 
-def number(given: str | float, name: str, conventions: Conventions, like: Floats | None = None) -> float:
+def number(given: str | float, name: str, conventions: Conventions, like: Sequence[float] = ()) -> float:
     """A number or date, read as a cell of the data would be. `like` are values that show what size to expect."""
     if not isinstance(given, str):
         given, conventions = repr(float(given)), Conventions("point")
-    reading = read_texts([text := given.strip()], np.empty(0) if like is None else like, conventions)
-    if text in reading.unclear:
+    reading = read_texts([text := given.strip()], np.array(like), conventions)
+    if text in reading.unclear or (conventions.decimal != "comma" and _could_be_two(text, like)):
         raise InputError(
             f"{quoted(text)} for {name} can be read in two ways. "
-            "Write a number without separators, such as 1200 or 1.2, and a date as 2024-03-31."
+            "Write one number without separators, such as 1200 or 1.2, and a date as 2024-03-31."
         )
     if (value := (reading.numbers | reading.dates).get(text)) is None:
-        raise InputError(f"{name} needs a number, not {quoted(text)}.")
+        advice = " Repeat the option for each further value." if re.search("[,;=]", text) else ""
+        raise InputError(f"{name} needs a number, not {quoted(text)}.{advice}")
     return value
 
 
@@ -94,7 +101,7 @@ def typical(values: Floats) -> float:
 def rounded(value: float, low: float, high: float) -> float:
     """To about a thousandth of a range."""
     half = high / 2 - low / 2
-    return round(value, max(0, 2 - math.floor(math.log10(half)))) if 0 < half < math.inf else float(low)
+    return round(value, max(0, 2 - math.floor(math.log10(half)))) if 0 < half < math.inf else min(max(value, low), high)
 
 
 def find(text: str, names: Collection[str]) -> str | None:
@@ -106,6 +113,12 @@ def unused(name: str, taken: Collection[str]) -> str:
     """The name, with a number after it if it is taken."""
     copies = (f"{name} ({copy})" if copy > 1 else name for copy in range(1, len(taken) + 2))
     return next(copy for copy in copies if not find(copy, taken))
+
+
+def _could_be_two(text: str, like: Sequence[float]) -> bool:
+    """Whether 1800,2000 may be a list, and not a number with a decimal comma."""
+    halves = re.fullmatch(r"([0-9]+),([1-9][0-9]*)", text)
+    return bool(halves and like) and all(like[0] / 2 <= float(half) <= like[-1] * 2 for half in text.split(","))
 
 
 def _bare(name: str) -> str:

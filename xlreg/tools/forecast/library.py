@@ -70,7 +70,7 @@ class Library:
             design = replace(design, predictors=predictors)
         if any(one.column.offsets.min() == 0 for one in design.variables.values()):
             raise InputError("Its ranges have no labels, and a chain goes by names. Run it again with labels.")
-        model = Model(design, sheet)
+        model = Model(design, self._book.date1904, report=sheet)
         self._models[sheet] = next((other for other in self._models.values() if _is_same(model, other)), model)
         self.notes[model] = [f"For {model.name}: {note}" for note in reader.notes]
 

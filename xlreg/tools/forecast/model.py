@@ -1,6 +1,6 @@
 """A fitted model as a function of inputs in the data's own terms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,11 +12,10 @@ from xlreg.stats import Floats
 from xlreg.stats.prediction import CentredFit
 from xlreg.table.design import Design, column_of
 from xlreg.table.expression import Expression, Name, Season, names, parts, title
-from xlreg.tools.forecast.inputs import Input, typical, unused
+from xlreg.tools.forecast.inputs import Input, find, typical, unused
 from xlreg.tools.forecast.terms import flatten, lagged_title, take_apart
-from xlreg.words import counted, figure, listing
-
-MOST_TERMS = 250
+from xlreg.tools.forecast.timeline import continued
+from xlreg.words import figure
 
 
 @dataclass(frozen=True)
@@ -28,10 +27,10 @@ class Source:
 
 
 class Model:
-    def __init__(self, design: Design, report: str = "") -> None:
-        """`report` is the sheet on which a chain found it."""
+    def __init__(self, design: Design, date1904: bool, report: str = "", held: Collection[str] = ()) -> None:
+        """`report` is the sheet on which a chain found it. `held` names the inputs that the user sets."""
         advice = "Use fewer predictors or categories."
-        limits.check("A decision sheet for this model needs {} terms", len(design.terms), MOST_TERMS, advice)
+        limits.check("A decision sheet for this model needs {} terms", len(design.terms), limits.DECISION_TERMS, advice)
         self.design, self.report, self.fit = design, report, design.fit()
         if not self.fit.df_regression:
             raise InputError(f"No predictor of {design.y.name} varies in the rows used, so there is nothing to set.")
@@ -41,6 +40,8 @@ class Model:
         self.history = column_of(self.response.outcome, design.variables)
         self.next_row = int(np.flatnonzero(np.isfinite(self.history))[-1]) + 1
         """The position of the row after the last known outcome."""
+        self.continued = self._continue_columns(date1904, held) if design.periods else {}
+        """The x columns that keep an exact rhythm, carried on as far as any forecast can go."""
         self.connect(lambda name: name, unused("Period", [*design.variables]))
 
     def connect(self, rename: Callable[[str], str], period: str) -> None:
@@ -64,7 +65,7 @@ class Model:
         self.inputs = {name: self._input(name, source) for name, source in self.sources.items()}
         if self.period:
             first, last = np.flatnonzero(self.design.used)[[0, -1]] + 1
-            self.inputs[period] = Input(period, self.next_row + 1.0, float(first), float(last), is_period=True)
+            self.inputs[period] = Input(period, self.next_row + 1.0, float(first), float(last), step=1)
 
     @property
     def label(self) -> str:
@@ -80,15 +81,22 @@ class Model:
         return any(isinstance(part, Season) for term in self.terms for part in parts(term))
 
     @property
-    def idle_inputs(self) -> set[str]:
-        """Those that only redundant terms use."""
-        kept = [term for position, term in enumerate(self.terms, self.fit.constant) if position in self.fit.kept]
-        return set(self.sources).difference(*map(names, [*kept, self.way_back]))
+    def working_inputs(self) -> set[str]:
+        """Without those that only redundant terms use."""
+        kept = [self.terms[position - self.fit.constant] for position in self.fit.kept[self.fit.constant :]]
+        return {name for term in (*kept, self.way_back) for name in names(term)} | set(filter(None, [self.period]))
 
     @property
     def feedback(self) -> dict[str, int]:
         """The inputs that are earlier outcomes, and how much earlier."""
         return {name: one.lag for name, one in self.sources.items() if one.column == self.response.outcome}
+
+    @property
+    def stand_ins(self) -> dict[str, str]:
+        """For each lagged input, the latest input from its column, whose value it takes when the data give none."""
+        by_lag = sorted(self.sources, key=lambda name: -self.sources[name].lag)
+        latest = {self.sources[name].column: name for name in by_lag}
+        return {name: latest[one.column] for name, one in self.sources.items() if one.lag}
 
     @cached_property
     def term_bounds(self) -> list[tuple[float, float]]:
@@ -108,16 +116,21 @@ class Model:
 
     def values(self, source: Source, rows: int) -> Floats:
         """An input's value in each of the first `rows` rows, which may run past the data. NaN where unknown."""
-        known = column_of(source.column, self.design.variables)
+        column = source.column
+        known = self.continued[column] if column in self.continued else column_of(column, self.design.variables)
         shifted = np.full(max(rows, len(known)), np.nan)
         part = shifted[source.lag : source.lag + len(known)]
         part[:] = known[: len(part)]
-        if levels := self._levels(source.column):
+        if levels := self._levels(column):
             # A category that no fitted row has is known, but has no forecast.
             positions = {level: position for position, level in enumerate(levels, 1)}
-            codes = [positions.get(level, np.inf) for level in self.design.variables[title(source.column)].levels]
+            codes = [positions.get(level, np.inf) for level in self.design.variables[title(column)].levels]
             shifted = np.array([*codes, np.nan])[np.nan_to_num(shifted, nan=-1).astype(int)]
         return shifted[:rows]
+
+    def is_time(self, column: Expression) -> bool:
+        time, variables = self.design.time, self.design.variables
+        return bool(time and isinstance(column, Name) and variables[column.name].column.line == time.column.line)
 
     def equation(self) -> str:
         pieces = [
@@ -125,28 +138,19 @@ class Model:
             for term, (name, slope) in enumerate(zip(self.fit.terms, self.fit.coefficients))
             if term in self.fit.kept
         ]
-        return f"{self.design.y.name.strip()} = {' '.join(pieces).removeprefix('+ ')}"
+        sign, first = pieces[0].split(" ", 1)
+        return " ".join([f"{self.design.y.name.strip()} = {sign.strip('+')}{first}", *pieces[1:]])
 
-    def notes(self) -> list[str]:
-        fit, notes = self.fit, []
-        if left_out := [fit.terms[term].strip() for term in fit.redundant]:
-            notes.append(
-                f"Left out of the fit as constant, or as repeating other columns: {listing(left_out)}. The data cannot "
-                "show what changing that alone would do, so the forecast holds only for inputs that keep the pattern."
-            )
-        if not fit.df_residual:
-            notes.append(
-                f"With {counted(fit.observations, 'row')} and as many coefficients, the fit of {self.name} is exact "
-                "whatever the data, and its intervals are undefined. Add rows or use fewer predictors."
-            )
-        elif fit.exact_fit:
-            notes.append(f"The fit of {self.name} is exact, so its intervals have no width. Was it calculated from x?")
-        elif fit.significance_f > 0.05:
-            notes.append(
-                f"The data cannot tell the model of {self.name} from one with no predictors (Significance F is "
-                f"{figure(fit.significance_f, 2)}), so do not rely on what it says about changing an input."
-            )
-        return notes
+    def _continue_columns(self, date1904: bool, held: Collection[str]) -> dict[Expression, Floats]:
+        found: dict[Expression, Floats] = {}
+        rows = len(self.history) + limits.PERIODS_AHEAD
+        for name, variable in self.design.variables.items():
+            is_time = self.is_time(Name(name))
+            if name in names(self.design.y.expression) or (find(name, held) and not is_time):
+                continue
+            if (values := continued(variable, rows, date1904, is_time)) is not None:
+                found[Name(name)] = values
+        return found
 
     def _input(self, name: str, source: Source) -> Input:
         values = self.values(source, max(len(self.history), self.next_row + 1))
@@ -159,7 +163,13 @@ class Model:
             start = 1 if levels else typical(used)
         if levels:
             return Input(name, start, levels=levels)
-        return Input(name, start, float(used.min()), float(used.max()), is_date=is_date)
+        low, high, is_whole = float(used.min()), float(used.max()), not (used % 1).any()
+        return Input(name, start, low, high, is_date=is_date, is_whole=is_whole, step=self._step(source.column))
+
+    def _step(self, column: Expression) -> float:
+        """How far a column moves next, if it keeps going one way."""
+        gaps = np.diff(self.continued[column][self.next_row :]) if column in self.continued else np.zeros(1)
+        return float(gaps[gaps != 0][0]) if (gaps > 0).any() != (gaps < 0).any() else 0
 
     def _levels(self, column: Expression) -> tuple[str, ...]:
         if not isinstance(column, Name) or column.name not in self.design.levels:
@@ -170,4 +180,4 @@ class Model:
         return isinstance(column, Name) and self.design.variables[column.name].is_date
 
     def _follows_time(self, term: Expression) -> bool:
-        return self.period in names(term)
+        return any(self.inputs[name].is_period for name in names(term))

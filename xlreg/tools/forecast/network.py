@@ -32,10 +32,6 @@ class Definition:
     def inputs(self) -> dict[str, Input]:
         return {name: Input(name) for name in names(self.expression)}
 
-    @property
-    def idle_inputs(self) -> set[str]:
-        return set()
-
     def equation(self) -> str:
         return f"{self.name} = {title(self.expression)}"
 
@@ -93,6 +89,12 @@ class Network:
         """What the user sets."""
         made = {step.name for step in self.steps}
         return {name: one for name, one in self.quantities.items() if name not in made}
+
+    @cached_property
+    def idle_inputs(self) -> set[str]:
+        """Those that only redundant terms use."""
+        used = (step.working_inputs if isinstance(step, Model) else step.inputs for step in self.steps)
+        return set(self.inputs).difference(*used)
 
     @property
     def models(self) -> list[Model]:

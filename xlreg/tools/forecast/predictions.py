@@ -11,8 +11,6 @@ from xlreg.stats.prediction import carried_variances
 from xlreg.tools.forecast.decision import Decision
 from xlreg.tools.forecast.model import Model
 
-MOST_PERIODS = 1_000
-
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
@@ -41,20 +39,23 @@ class Predictions:
 def blank_rows(decision: Decision, model: Model) -> Predictions:
     """Rows whose y is blank, each from its own x values. Those after the last known period are left to `ahead`."""
     rows = np.flatnonzero(np.isnan(model.history[: model.next_row if model.design.periods else None]))
-    known = _known(model, rows)
+    known = known_inputs(model, rows)
     return _predictions(decision, model, rows, _stated(known), _is_given(known, len(rows)))
 
 
 def ahead(decision: Decision, model: Model, periods: int) -> Predictions:
     """The periods after the last known y: as many as asked for, and any more whose x values are in the data."""
     rows = np.arange(model.next_row, max(len(model.history), model.next_row + periods))
-    known = _known(model, rows)
+    known = known_inputs(model, rows)
     is_given = _is_given({name: known[name] for name in known if name not in model.feedback}, len(rows))
     count = max(periods, int(np.flatnonzero(is_given).max(initial=-1)) + 1)
-    inputs = {name: _held(decision, model, name, values[:count]) for name, values in known.items()}
+    inputs, start = {name: values[:count] for name, values in known.items()}, decision.network.at({}).values
+    inputs |= {name: np.where(np.isnan(inputs[name]), start[by], inputs[name]) for name, by in model.stand_ins.items()}
     if not (model.feedback and count):
         return _predictions(decision, model, rows[:count], inputs, is_given[:count])
-    limits.check("Lags of y would feed forward through {} rows", count, MOST_PERIODS, "Leave fewer y values blank.")
+    limits.check(
+        "Lags of y would feed forward through {} rows", count, limits.PERIODS_AHEAD, "Leave fewer y values blank."
+    )
     inputs |= _stated({name: known[name][:count] for name in model.feedback})
 
     def path(errors: Floats) -> Floats:
@@ -76,7 +77,8 @@ def ahead(decision: Decision, model: Model, periods: int) -> Predictions:
     )
 
 
-def _known(model: Model, rows: Integers) -> dict[str, Floats]:
+def known_inputs(model: Model, rows: Integers) -> dict[str, Floats]:
+    """What the data say of each input in these rows. NaN where they say nothing."""
     known = {name: model.values(source, rows.max(initial=0) + 1)[rows] for name, source in model.sources.items()}
     return known | ({model.period: rows.astype(float) + 1} if model.period else {})
 
@@ -88,15 +90,6 @@ def _is_given(known: Mapping[str, Floats], count: int) -> Mask:
 def _stated(known: Mapping[str, Floats]) -> dict[str, Floats]:
     """With gaps that stay gaps. The network would fill a NaN from the user's inputs."""
     return {name: np.where(np.isnan(values), np.inf, values) for name, values in known.items()}
-
-
-def _held(decision: Decision, model: Model, name: str, values: Floats) -> Floats:
-    """A lagged x that the data do not give takes the value at which that x is held."""
-    if not (source := model.sources.get(name)) or not source.lag:
-        return values
-    same = {other: one for other, one in model.sources.items() if one.column == source.column}
-    latest = min(same, key=lambda other: same[other].lag)
-    return np.where(np.isnan(values), decision.network.at({}).values[latest][0], values)
 
 
 def _predictions(

@@ -7,15 +7,19 @@ import numpy as np
 
 from xlreg.report.block import Cell, Span, Value
 from xlreg.report.chart import GREY, ORANGE, Axis, Chart, Series
+from xlreg.stats import Floats
+from xlreg.stats.monte_carlo import round_step
 from xlreg.tools.forecast.answer import named, with_limits
-from xlreg.tools.forecast.desk import RIGHT, Desk
+from xlreg.tools.forecast.desk import LEFT, RIGHT, Desk
 from xlreg.tools.forecast.formulas import Number, formula, number_in
 from xlreg.tools.forecast.inputs import Input
 from xlreg.tools.forecast.network import LIMITS
 from xlreg.tools.forecast.workings import OUTSIDE
 
 _STEPS = 10
-_PERCENTS = (20, 10, 5, 2, 1, 0.5)
+_MOST_SWINGS = 10
+_BAND = [Series("Forecast", "line"), Series("Low", "dashes", GREY), Series("High", "dashes", GREY)]
+_SHARES = (0.16, 0.08, 0.04, 0.02, 0.01, 0.005)
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,19 @@ def write_cases(desk: Desk) -> list[dict[str, object]]:
 
 
 def write_sensitivity(desk: Desk) -> dict[str, object]:
-    numbers = [one for one in desk.network.inputs.values() if not one.levels]
-    levers = [one for one in numbers if not one.is_period]
+    network = desk.network
+    numbers = [one for one in network.inputs.values() if not one.levels and one.name not in network.idle_inputs]
     if not numbers:
         return {}
     desk.block.heading("Sensitivity")
     desk.explain("One input moves, and the others stay as they are in the yellow cells.")
-    result: dict[str, object] = {"swings": _write_swings(desk, levers)} if len(levers) > 1 else {}
-    swept = desk.network.inputs[desk.decision.solve] if desk.decision.solve else (levers or numbers)[0]
+    shown = _strongest(desk, [one for one in numbers if not one.is_period])
+    result: dict[str, object] = {"swings": _write_swings(desk, shown)} if len(shown) > 1 else {}
+    swept = network.inputs[desk.decision.solve] if desk.decision.solve else (shown or numbers)[0]
     desk.block.blank()
     table = _table(desk, [{swept.name: value} for value in _sweep(desk, swept)], "Sweep")
-    series = [Series("Forecast", "line"), *(Series(name, "dashes", GREY) for name in ("Low", "High"))]
-    title = f"{desk.network.result} as {swept.name} changes\nwith its prediction limits"
-    _write_chart(desk, title, Axis(swept.name, swept.style.number_format), desk.axis, series, table.rows)
+    title = f"{network.result} as {swept.name} changes\nwith its prediction limits"
+    _write_chart(desk, title, Axis(swept.name, swept.style.number_format), desk.axis, _BAND, table.rows)
     return result | {"sweep": table.result}
 
 
@@ -61,39 +65,65 @@ def write_categories(desk: Desk) -> dict[str, object]:
     return result
 
 
+def _strongest(desk: Desk, levers: Sequence[Input]) -> Sequence[Input]:
+    """In their own order, so that a refresh does not shuffle them."""
+    if len(levers) <= _MOST_SWINGS:
+        return levers
+    changes = {one.name: np.full(2 * len(levers), np.nan) for one in levers}
+    for position, one in enumerate(levers):
+        changes[one.name][2 * position : 2 * position + 2] = list(map(number_in, _ends(desk, one)))
+    swings = np.ptp(desk.network.at(changes).result.reshape(-1, 2), axis=1)
+    desk.notes.append(f"Sensitivity shows the {_MOST_SWINGS} of {len(levers)} inputs that move the forecast most.")
+    return [levers[position] for position in np.sort(np.argsort(-swings)[:_MOST_SWINGS])]
+
+
+def _span(desk: Desk, one: Input) -> Sequence[float] | None:
+    """An input's range in the data, else that of its distribution."""
+    distribution = desk.decision.distributions.get(one.name)
+    return sorted([one.low, one.high]) if one.is_bounded else distribution.span if distribution else None
+
+
+def _ends(desk: Desk, one: Input) -> Sequence[Number]:
+    return _span(desk, one) or _around(desk, one)[::_STEPS]
+
+
 def _sweep(desk: Desk, one: Input) -> Sequence[Number]:
-    """Even steps over the periods to come, else the data, else a distribution, else a stretch around the value."""
-    now, shares = desk.base[one.name], np.linspace(-1, 1, _STEPS + 1)
+    """The periods to come, else round steps over the input's span, else a stretch around its value."""
     if one.is_period:
-        return [formula(f"{{0}}+{step}", now, result=now.value + step) for step in range(_STEPS + 1)]
-    if one.is_bounded:
-        return list(np.linspace(one.low, one.high, _STEPS + 1).tolist())
-    if distribution := desk.decision.distributions.get(one.name):
-        return list(np.linspace(*distribution.span, _STEPS + 1).tolist())
-    size = abs(now.value) or 1.0
+        return _moved(desk, one, one.step * np.arange(_STEPS + 1.0))
+    if not (span := _span(desk, one)):
+        return _around(desk, one)
+    low, high = span
+    step = max(round_step(low, high, most=12), one.is_whole)
+    multiples = np.arange(np.floor(low / step), np.ceil(high / step) + 1) * step
+    return [value for value in (float(f"{value:.15g}") for value in multiples) if low <= value <= high] or span
 
-    def stays_in_the_data(percent: float) -> bool:
-        return not desk.network.at({one.name: now.value + size * shares * percent / 100}).outside().any()
 
-    shares = (shares * next(filter(stays_in_the_data, _PERCENTS), 10) / 100).round(6)
-    return [
-        formula(f"{{0}}{share:+g}*IF({{0}}=0,1,ABS({{0}}))", now, result=now.value + share * size)
-        for share in shares.tolist()
-    ]
+def _around(desk: Desk, one: Input) -> Sequence[Number]:
+    """Round steps to each side of the input's cell: up to a fifth of its value, as far as the models' data reach."""
+    now, counts = desk.base[one.name].value, np.arange(-_STEPS / 2, _STEPS / 2 + 1, dtype=np.float64)
+    steps = [round_step(0, (abs(now) or 1) * share, _STEPS) for share in _SHARES]
+    inside = (step for step in steps if not desk.network.at({one.name: now + step * counts}).outside().any())
+    return _moved(desk, one, next(inside, steps[1]) * counts)
+
+
+def _moved(desk: Desk, one: Input, moves: Floats) -> Sequence[Number]:
+    now, texts = desk.base[one.name], (f"{move:+.15G}" for move in moves)
+    return [formula("{0}" + text, now, result=now.value + float(text)) for text in texts]
 
 
 def _write_swings(desk: Desk, levers: Sequence[Input]) -> dict[str, object]:
     result, now = desk.network.result, desk.base[desk.network.result]
     rows, found = [], dict[str, object]()
     for one in levers:
-        low, *_, high = _sweep(desk, one)
+        low, high = _ends(desk, one)
         ends = [
             desk.workings.case(f"{one.name} at its {end}", {one.name: value})
             for end, value in (("low", low), ("high", high))
         ]
         changes = [formula("{0}-{1}", end[result], now, result=end[result].value - now.value) for end in ends]
         cells: list[Value | Cell] = [one.name, *(Cell(change, desk.result_style) for change in changes)]
-        rows.append((ends, cells + [Cell(end[one.name].link, desk.style(one.name)) for end in ends]))
+        rows.append((ends, cells + [Cell(end[one.name].link, one.style) for end in ends]))
         found[one.name] = {"inputs": [end[one.name].value for end in ends], "changes": list(map(number_in, changes))}
     desk.block.blank()
     table = desk.table(["Input", "Change at low", "Change at high", "Low", "High"], rows)
@@ -106,7 +136,7 @@ def _write_swings(desk: Desk, levers: Sequence[Input]) -> dict[str, object]:
 def _table(desk: Desk, changes: Sequence[Mapping[str, Number]], label: str) -> _Table:
     """A row for each set of changes: the inputs that change, the forecast and its limits."""
     inputs = [desk.network.inputs[name] for name in changes[0]]
-    styles = [RIGHT | (one.style if one.is_period or one.levels else desk.style(one.name)) for one in inputs]
+    styles = [(RIGHT if column else LEFT) | one.style for column, one in enumerate(inputs)]
     rows, found = [], list[dict[str, object]]()
     for number, change in enumerate(changes, 1):
         case = desk.workings.case(f"{label} {number}", change)

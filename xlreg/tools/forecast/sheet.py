@@ -9,6 +9,7 @@ from xlreg.report.report import Report, Sheet
 from xlreg.report.style import QUIET
 from xlreg.table.reader import Reader
 from xlreg.tools.forecast.answer import write_answer
+from xlreg.tools.forecast.cautions import cautions
 from xlreg.tools.forecast.decision import DecisionTool, check_has_value, decide
 from xlreg.tools.forecast.desk import Desk
 from xlreg.tools.forecast.goal import with_solved_input, write_goal
@@ -26,7 +27,7 @@ def decision_report(
 ) -> Report:
     decision = with_solved_input(decide(request, network, confidence, reader))
     check_has_value(decision.network, reader.book.date1904)
-    reader.notes += [note for model in network.models for note in model.notes()]
+    reader.notes += [note for model in network.models for note in cautions(model)]
     desk = Desk(decision, reader)
     inputs = {name: one.shown(one.value) for name, one in decision.network.inputs.items()}
     result = {"of": network.result, "inputs": inputs, "confidence": decision.confidence, **write_answer(desk)}

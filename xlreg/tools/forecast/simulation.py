@@ -12,7 +12,7 @@ from xlreg.report.style import TEXT, Style
 from xlreg.stats import Floats
 from xlreg.stats.monte_carlo import PERCENTILES, Outcomes, even_chances, histogram, summarise, t_draws
 from xlreg.table.column import label_text
-from xlreg.tools.forecast.desk import Desk, detailed
+from xlreg.tools.forecast.desk import Desk, detailed, headers
 from xlreg.words import figure, listing
 
 USUAL_DRAWS = 10_000
@@ -29,15 +29,15 @@ def write_simulation(desk: Desk, draws: int, seed: int) -> dict[str, object]:
         del results[_INPUTS]
     outcomes = {kind: summarise(values, desk.decision.target) for kind, values in results.items()}
     block.heading("Simulation")
-    desk.explain("All uncertainty is that of the coefficients, the residuals and any inputs that vary.")
+    desk.explain("Each draw has its own coefficients, residual, and value for any input that varies.")
     for name, distribution in distributions.items():
         numbers = ", ".join(f"{field} {label_text(value)}" for field, value in vars(distribution).items())
         block.line(f"{name} varies: {type(distribution).__name__.lower()} ({numbers})", style=TEXT)
     desk.say_not_live()
     columns = [_column(one, desk) for one in outcomes.values()]
-    block.table([None, *outcomes], ([label, *(column[label] for column in columns)] for label in columns[0]))
+    block.table(headers(None, *outcomes), ([label, *(column[label] for column in columns)] for label in columns[0]))
     block.line("Draws outside the data", Cell(outside, _SHARE))
-    block.line("Seed", str(seed) if seed >= 10**15 else seed)
+    block.line("Seed", Cell(seed, Style(number_format="0")))
     middles, shares = histogram(results[_ALL])
     x = Axis(desk.network.result, (desk.result_style if desk.decision.is_date else detailed(middles, 3)).number_format)
     title, series = f"{desk.network.result} in {draws:,} draws", Series("Share of draws", "columns")

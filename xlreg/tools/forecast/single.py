@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from xlreg import limits
 from xlreg.report.report import Report
+from xlreg.table.design import Design
 from xlreg.table.reader import Reader
 from xlreg.tools.declaration import option
 from xlreg.tools.forecast.decision import DecisionTool, connected
 from xlreg.tools.forecast.model import Model
-from xlreg.tools.forecast.predictions import MOST_PERIODS
 from xlreg.tools.forecast.sheet import decision_report
+from xlreg.tools.forecast.timeline import as_periods
 from xlreg.tools.linear import LinearTool
 
 
@@ -21,10 +23,20 @@ class ForecastTool(DecisionTool, LinearTool):
     example = '--y "Market Value" --x "Square Feet" --at "Square Feet=1800" --target 500000 --solve "Square Feet"'
 
     periods: int | None = option(
-        "Periods Ahead", "How many periods to forecast after the last known y.", None, at_least=1, at_most=MOST_PERIODS
+        "Periods Ahead",
+        "How many periods to forecast after the last known y.",
+        None,
+        at_least=1,
+        at_most=limits.PERIODS_AHEAD,
     )
 
+    def design(self, reader: Reader) -> Design:
+        design = super().design(reader)
+        return as_periods(design, reader.book.date1904) if self.periods else design
+
     def report(self, reader: Reader) -> Report:
-        definitions, model = self.definitions(), Model(self.design(reader))
+        definitions = self.definitions()
+        held = [*self.names_set(), *(one.name for one in definitions)]
+        model = Model(self.design(reader), reader.book.date1904, held=held)
         network = connected([model], definitions, model.name)
         return decision_report(self, network, self.confidence, reader, self.periods or 0)

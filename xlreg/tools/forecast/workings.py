@@ -28,6 +28,8 @@ class Case:
     label: str
     row: Span
     columns: Mapping[Hashable, int]
+    cases: Cases
+    """The same row, as the engine works it out."""
     figures: dict[Hashable, Figure] = field(default_factory=dict)
 
     def __getitem__(self, key: Hashable) -> Figure:
@@ -71,6 +73,13 @@ class Workings:
         label = f"{case.label}, {model.name} at its {limit.lower()}"
         return self._write_case(label, self._links(case) | {model.name: case[model, limit].link})
 
+    def shown(self, case: Case, name: str) -> Formula:
+        """A quantity as the user knows it: a category by its name, and not its code."""
+        if name not in self.menus:
+            return case[name].link
+        level = self._network.inputs[name].shown(case[name].value)
+        return formula("INDEX({0},{1})", self.menus[name], case[name], result=level)
+
     def fitted_limits(self, model: Model, case: Case) -> list[Parts]:
         """The LIMITS on the scale of y."""
         pieces = case[model, "fitted"], self._constants[model].reach, case[model, "leverage"]
@@ -80,14 +89,12 @@ class Workings:
         return {name: case[name].link for name in self._network.inputs}
 
     def _write_case(self, label: str, given: Mapping[str, Number]) -> Case:
-        case = Case(label, self.block.line(label), self._columns)
         cases = self._network.exactly_at({name: number_in(value) for name, value in given.items()})
+        case = Case(label, self.block.line(label), self._columns, cases)
         for name in self._network.inputs:
             case.put(name, given[name])
         for step in self._network.steps:
-            parts = (
-                self._write_model(step, case, cases) if isinstance(step, Model) else self._spell(step.expression, case)
-            )
+            parts = self._write_model(step, case) if isinstance(step, Model) else self._spell(step.expression, case)
             case.put(step.name, given.get(step.name, Formula(parts, float(cases.values[step.name][0]))))
         checked, lowest, highest = (row.part(0, 1, 1, self._checked_width) for row in (case.row, *self._bounds))
         template = "IFERROR(SIGN(SUMPRODUCT(ISNUMBER({1})*({0}<{1})+ISNUMBER({2})*({0}>{2}))),1)"
@@ -108,9 +115,9 @@ class Workings:
 
         return spell(expression, leaf)
 
-    def _write_model(self, model: Model, case: Case, cases: Cases) -> Parts:
+    def _write_model(self, model: Model, case: Case) -> Parts:
         """Fill in a model's columns, and return the formula of its forecast."""
-        constants, estimate = self._constants[model], cases.estimates[model]
+        constants, estimate = self._constants[model], case.cases.estimates[model]
         for position, (term, value) in enumerate(zip(model.terms, estimate.terms[0].tolist())):
             case.put((model, position), Formula(self._spell(term, case), value))
         offsets = fill("{0}-{1}", case[model, 0].cell.part(0, 0, 1, len(model.terms)), constants.centres)
@@ -121,7 +128,7 @@ class Workings:
         ends = [self._spell(model.way_back, case, limit) for limit in self.fitted_limits(model, case)]
         if any(operator in "*/" for operator, _ in model.response.undo):  # a negative factor turns an interval over
             ends = [fill(f"{pick}({{0}},{{1}})", *pair) for pair in (ends[:2], ends[2:]) for pick in ("MIN", "MAX")]
-        for name, parts, values in zip(LIMITS, ends, cases.limits(model, self._decision.confidence)):
+        for name, parts, values in zip(LIMITS, ends, case.cases.limits(model, self._decision.confidence)):
             case.put((model, name), Formula(parts, float(values[0])))
         return self._spell(model.way_back, case, [case[model, "fitted"].cell])
 
@@ -187,6 +194,9 @@ class Workings:
         """An input as a number. An empty cell or a stray word gives #N/A, where Excel would take it for 0."""
         value = self._network.inputs[name].value
         if levels := self.menus.get(name):
-            code = fill("SUMPRODUCT((TRIM({0})={1})*{2})", cell, levels, levels.part(0, 1, levels.height))
+            # MATCH would take * ? ~ for wildcards, and = takes some different letters for the same.
+            code = fill(
+                "SUMPRODUCT(EXACT(LOWER(TRIM({0})),LOWER({1}))*{2})", cell, levels, levels.part(0, 1, levels.height)
+            )
             return formula("IF({0}>0,{0},NA())", code, result=value)
         return formula("IF(ISNUMBER({0}),{0},NA())", cell, result=value)
