@@ -13,5 +13,5 @@ End Sub
 
 Private Sub host_WorkbookOpen(ByVal Wb As Workbook)
     On Error Resume Next ' whatever is wrong with a workbook, it must open as it would without xlreg
-    If Me.IsAddin And Application.UserControl Then OfferRepair Wb
+    If ThisWorkbook.IsAddin And Application.UserControl Then OfferRepair Wb
 End Sub

@@ -24,8 +24,8 @@ Public Sub OpenTool(ByVal tool As String)
     Dim form As Object, table As Range, memo As String, fields As Collection, origin As Object
     Set origin = ActiveSheet
     Set form = NewDialog(tool)
-    memo = ActiveWorkbook.Name & "|" & tool & "|"
     Set table = SourceTable()
+    memo = ActiveWorkbook.Name & "|" & table.Worksheet.Name & "|" & tool & "|"
     OfferVariables form, table
     Restore form, memo
     If IsNewSelection(memo) Then Prefill form, table

@@ -22,6 +22,6 @@ Public Function REGRESID(y, x, Optional constant)
 End Function
 
 Public Function REGNOTES(y, x, Optional constant)
-    REGNOTES = Answer("REGNOTES", Array(Packed(y), Packed(x), Plain(constant)))
+    REGNOTES = Answer("REGNOTES", Array(Packed(y), Packed(x), Plain(constant), HasHiddenRows(y)))
     If IsError(REGNOTES) Then REGNOTES = LastMessage
 End Function

@@ -30,10 +30,9 @@ Public Sub XlregExplain(control As IRibbonControl)
     Dim target As Object
     If Not OnWorksheet() Then Exit Sub
     Set target = ActiveCell
-    On Error Resume Next ' Excel before 2021 has no SpillParent, and a cell that did not spill has none either
+    On Error Resume Next ' Excel before 2021 knows nothing of spills
+    If target.HasSpill Then Set target = target.SpillParent
     If target.HasArray Then Set target = target.CurrentArray
-    Set target = target.SpillParent
-    If target Is Nothing Then Set target = ActiveCell
     Explained = target.Cells(1, 1).Address(External:=True)
     Explanation = ""
     target.Calculate

@@ -25,18 +25,19 @@ Unreachable:
     Answer = CVErr(xlErrNA)
 End Function
 
-' For each area: its workbook, sheet, place and size, then its values twice. Value2 keeps every digit of currency
-' and dates, and Value tells which of the first cells are dates.
+' For each area: its workbook, sheet, date system, place and size, then its values twice. Value2 keeps every digit
+' of currency and dates, and Value tells which of the first cells are dates.
 Public Function Packed(data As Variant) As Variant
-    Dim areas() As Variant, area As Range, filled As Range, index As Long
+    Dim areas() As Variant, area As Range, filled As Range, book As Workbook, index As Long
     If TypeName(data) <> "Range" Then
-        Packed = Array(Array("", "", 1, 1, 0, 0, Plain(data), Empty))
+        Packed = Array(Array("", "", False, 1, 1, 0, 0, Plain(data), Empty))
         Exit Function
     End If
     ReDim areas(0 To data.Areas.Count - 1)
     For Each area In data.Areas
         Set filled = WithoutUnusedCells(area)
-        areas(index) = Array(area.Worksheet.Parent.Name, area.Worksheet.Name, area.Row, area.Column, _
+        Set book = area.Worksheet.Parent
+        areas(index) = Array(book.Name, area.Worksheet.Name, book.Date1904, area.Row, area.Column, _
             area.Rows.Count, area.Columns.Count, filled.Value2, TypedTop(filled))
         index = index + 1
     Next
@@ -51,6 +52,12 @@ Public Function Plain(Optional argument As Variant) As Variant
     Else
         Plain = argument
     End If
+End Function
+
+' SUBTOTAL counts nothing in a hidden row.
+Public Function HasHiddenRows(data As Variant) As Boolean
+    If TypeName(data) <> "Range" Then Exit Function
+    HasHiddenRows = Application.WorksheetFunction.Subtotal(103, data) < Application.WorksheetFunction.CountA(data)
 End Function
 
 Private Function WithoutUnusedCells(ByVal area As Range) As Range

@@ -35,3 +35,9 @@ def excel(open_excel, homes):
 def watch(monkeypatch):
     """Has a function told of each call that Python makes into Excel."""
     return lambda listener: monkeypatch.setattr(Dispatch, "watch", listener)
+
+
+@pytest.fixture
+def quick_build(addin, monkeypatch):
+    """Installs reuse one build."""
+    monkeypatch.setattr("xlreg.excel.build.addin", addin.read_bytes)

@@ -11,53 +11,20 @@ from openpyxl.worksheet.table import Table
 
 import xlreg
 from tests.excel.standins.excel import NO, YES
+from tests.excel.support import HOMES, assert_same_sheets, choose
 from tests.support import workbook_of
 from xlreg import cli, resources
 from xlreg.excel import reader, writer
 from xlreg.report.page import CHART_NAME
 from xlreg.tools import all_tools
 
-HOMES = {"y": "Market Value", "x": "Square Feet"}
 SETTINGS = ("ScreenUpdating", "EnableEvents", "DisplayAlerts", "Calculation", "StatusBar")
-
-
-def described(sheet):
-    """Each cell's value or formula and its look."""
-
-    def look(cell):
-        font, border, fill = cell.font, cell.border, cell.fill
-        color = font.color.rgb[2:] if font.color and font.color.type == "rgb" else None
-        rules = [side and side.style for side in (border.top, border.bottom)]
-        shade = fill.fgColor.rgb[2:] if fill.fill_type else None
-        return bool(font.b), bool(font.i), font.sz, color, shade, cell.alignment.horizontal, cell.number_format, *rules
-
-    return {cell.coordinate: (cell.value, look(cell)) for row in sheet.iter_rows() for cell in row}
-
-
-def differences(live, written):
-    found, wanted = described(live), described(written)
-    blank = None, None
-    wrong = []
-    for place in dict.fromkeys([*wanted, *found]):
-        (value, look), (right_value, right_look) = found.get(place, blank), wanted.get(place, blank)
-        same = value == (pytest.approx(right_value, rel=1e-15, abs=0) if type(right_value) is float else right_value)
-        if not same or (right_value is not None and look != right_look):
-            wrong.append(f"{written.title}!{place} is {value!r} {look}, not {right_value!r} {right_look}")
-    return wrong
 
 
 def example_options(tool):
     given = cli.tool_command(tool).make_context(tool.name, ["book", *shlex.split(tool.example)]).params
     options = {option.name: given[option.name] for option in tool.options() if given[option.name] not in (None, ())}
     return options | ({"seed": 7} if "seed" in given and "seed" not in options else {})
-
-
-def choose(title):
-    def step(form):
-        form.controls.Item("tools").vba_set("Text", title)
-        form.ok()
-
-    return step
 
 
 def settings(excel):
@@ -87,24 +54,21 @@ def test_every_tool_writes_what_the_file_writer_does(tool, open_excel, tmp_path,
 
     steps = ("Data Analysis", choose(tool.title), fill) if tool.in_toolpak else (tool.title, fill)
     assert not excel.press(*steps)
-    live, written = map(openpyxl.load_workbook, (excel.save(tmp_path / "live.xlsx"), outcome.output))
-    assert live.sheetnames == written.sheetnames
-    for name in outcome.sheets:
-        assert not (wrong := differences(live[name], written[name])), "\n".join(wrong[:20])
-        assert len(excel.charts(name)) == len(written[name]._charts)
-        assert live[name].sheet_view.showGridLines == written[name].sheet_view.showGridLines
-        names, menus = (
-            [
-                {key: (one.value, one.hidden) for key, one in book[name].defined_names.items()}
-                for book in (live, written)
-            ],
-            [
-                {str(m.sqref): m.formula1 for m in book[name].data_validations.dataValidation}
-                for book in (live, written)
-            ],
-        )
-        assert names[0] == names[1]
-        assert menus[0] == menus[1]
+    assert_same_sheets(excel.save(tmp_path / "live.xlsx"), outcome.output, outcome.sheets)
+    written = openpyxl.load_workbook(outcome.output)
+    assert [len(excel.charts(name)) for name in outcome.sheets] == [
+        len(written[name]._charts) for name in outcome.sheets
+    ]
+
+
+def test_a_category_gets_the_file_writers_drop_down(excel, homes, tmp_path):
+    request = {"y": "Sales", "x": ["Region", "Staff"]}
+    outcome = xlreg.run("forecast", homes, output=tmp_path / "written.xlsx", sheet="Stores", **request)
+    excel.select("Stores")
+    assert not excel.press("Forecast", lambda form: form.fill(**request).ok())
+    [menu] = openpyxl.load_workbook(outcome.output)["Forecast"].data_validations.dataValidation
+    rule = excel.range(str(menu.sqref)).Validation
+    assert (rule.Type, rule.Formula1, rule.ErrorTitle) == (3, f"={menu.formula1}", menu.errorTitle)
 
 
 def test_the_list_holds_the_toolpaks_tools_and_remembers_the_last(excel):
@@ -275,6 +239,9 @@ def test_bad_input_is_explained_and_the_dialog_returns_as_it_was(excel):
 def test_messages_name_no_flags(excel):
     assert excel.regress(confidence="150") == ['Confidence Level must be above 1 and below 100, not "150".']
     assert excel.regress(confidence="95", y="") == ["Regression needs Input Y Range."]
+    [message] = excel.press("Forecast", lambda form: form.fill(**HOMES, solve="Square Feet").ok())
+    assert message == "Solve For needs the value to reach. Add Target."
+    assert '"--target"' in excel.regress(y="--target")[0]
 
 
 @pytest.mark.parametrize("member", ["Italic", "ColumnWidth", "NewSeries", "Visible"])

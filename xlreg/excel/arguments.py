@@ -3,19 +3,21 @@
 import marshal
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
 
 from xlreg import limits
 from xlreg.errors import InputError
-from xlreg.excel.cells import Rows, as_rows, date_places, decoded, grid_of, joined
+from xlreg.excel.cells import Rows, as_rows, cells_of, date_places, decoded, grid_of, joined
 from xlreg.stats import Integers
 from xlreg.stats.least_squares import Regression
 from xlreg.table.area import SHEET_ROWS, Area
 from xlreg.table.book import Book
 from xlreg.table.column import NOWHERE, Column
 from xlreg.table.design import Design
-from xlreg.table.grid import Error, Grid, Kind
+from xlreg.table.grid import Cells, Error, Kind
 from xlreg.table.labels import starts_with_labels
 from xlreg.table.model_data import design_of
 from xlreg.table.reader import Reader
@@ -29,11 +31,13 @@ Packed = Sequence[Sequence[Any]]
 _LARGE = 500_000  # bytes of arguments, or about 50,000 cells
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part:
     """One area of a range; or an array, which has no sheet and no stated size."""
 
     book: str
     sheet: str
+    date1904: bool
     row: int
     column: int
     height: int
@@ -42,13 +46,13 @@ class Part(NamedTuple):
     """As far as the sheet is used."""
     dates: Sequence[tuple[int, int]]
 
-    @property
+    @cached_property
     def area(self) -> Area:
         height, width = self.height or len(self.values), self.width or len(self.values[0])
         return Area(self.sheet, self.row - 1, self.column - 1, height, width)
 
-    def grid(self) -> Grid:
-        return grid_of(self.values, self.row - 1, self.column - 1, self.dates)
+    def cells(self) -> Cells:
+        return cells_of(self.values, self.area, self.dates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +63,7 @@ class Model:
     positions: Integers
     """How far along y's range each row of the design is."""
     has_labels: bool
+    conventions: Conventions
     length: int
     """The rows given, up to the last that is used if they are whole columns."""
 
@@ -67,7 +72,7 @@ def model_of(y: Packed, x: Packed, constant: Any) -> Model:
     """Fitted once for all the formulas that have the same data."""
     # Unlike equality, these bytes tell TRUE and an error's code from the numbers that equal them.
     key = marshal.dumps((_plain(y), _plain(x), _flag(constant)), 2)
-    found = (_few_large if len(key) > _LARGE else _many_small)(key)
+    found = (few_large if len(key) > _LARGE else many_small)(key)
     if isinstance(found, str):
         raise InputError(found)
     return found
@@ -79,13 +84,13 @@ def parts_of(packed: Packed) -> list[Part]:
 
 def lines_of(parts: Sequence[Part], across: bool) -> list[Column]:
     """The parts' columns or rows, as far as any of them holds something."""
-    grids = [part.grid() for part in parts]
-    filled = [grid.columns - (p.column - 1) if across else grid.rows - (p.row - 1) for p, grid in zip(parts, grids)]
-    length = max((int(places.max()) + 1 for places in filled if len(places)), default=0)
+    blocks = [part.cells() for part in parts]
+    filled = [np.flatnonzero(block.kinds.any(axis=0 if across else 1)) for block in blocks]
+    length = max((int(places[-1]) + 1 for places in filled if len(places)), default=0)
     lines = []
-    for part, grid in zip(parts, grids):
+    for part, block in zip(parts, blocks):
         area = replace(part.area, width=length) if across else replace(part.area, height=length)
-        found = Column.split(grid.cells(area), across)
+        found = Column.split(block if block.area == area else grid_of(block).cells(area), across)
         lines += found if part.sheet else [replace(line, line=NOWHERE, across=False) for line in found]
     return lines
 
@@ -123,14 +128,14 @@ def _fitted(key: bytes) -> Model | str:
     y, x, constant = marshal.loads(key)
     parts = [Part(*fields) for fields in (*y, *x)]
     if len({part.book for part in parts if part.sheet}) > 1:  # two workbooks may each have a Sheet1
-        parts = [part._replace(sheet=part.sheet and f"[{part.book}]{part.sheet}") for part in parts]
+        parts = [replace(part, sheet=part.sheet and f"[{part.book}]{part.sheet}") for part in parts]
     try:
         return _model(parts, len(y), constant)
     except InputError as problem:
         return str(problem)
 
 
-_many_small, _few_large = lru_cache(128)(_fitted), lru_cache(2)(_fitted)
+many_small, few_large = lru_cache(128)(_fitted), lru_cache(2)(_fitted)
 
 
 def _model(parts: list[Part], y_parts: int, constant: bool) -> Model:
@@ -145,12 +150,13 @@ def _model(parts: list[Part], y_parts: int, constant: bool) -> Model:
     else:
         lines = without_margin(lines_of(parts, across))
         if has_labels := starts_with_labels(lines):
-            lines = [line.labelled() for line in lines]
-    design = design_of(lines[0], lines[1:], constant, notes, Conventions())
+            lines = [line.labelled(parts[0].date1904) for line in lines]
+    conventions = Conventions(date1904=any(part.date1904 for part in parts))
+    design = design_of(lines[0], lines[1:], constant, notes, conventions)
     fit = design.fit()
     positions = design.rows.offsets + design.rows.line.top - y.top
     length = int(positions[-1]) + 1 if y.height == SHEET_ROWS else max(y.height, y.width)
-    return Model(design, fit, notes + fit_notes(fit), positions, has_labels, length)
+    return Model(design, fit, notes + fit_notes(fit), positions, has_labels, conventions, length)
 
 
 def _check_sizes(parts: list[Part], across: bool) -> None:
@@ -165,6 +171,7 @@ def _check_sizes(parts: list[Part], across: bool) -> None:
 def _under_headers(parts: list[Part], notes: list[str]) -> list[Column]:
     """Whole columns are read as the commands read them: past titles, and without totals and footnotes."""
     sheets = list(dict.fromkeys(part.sheet for part in parts))
-    book = Book("", sheets, sheets[0], lambda sheet: joined([part.grid() for part in parts if part.sheet == sheet]))
+    grids = {sheet: joined([grid_of(part.cells()) for part in parts if part.sheet == sheet]) for sheet in sheets}
+    book = Book("", sheets, sheets[0], grids.__getitem__, date1904=parts[0].date1904)
     groups = Reader(book, notes=notes).columns([str(part.area) for part in parts], paired=True)
     return [column for group in groups for column in group]

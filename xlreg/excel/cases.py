@@ -9,11 +9,10 @@ from xlreg.excel.arguments import Model, Packed, lines_of, parts_of, without_mar
 from xlreg.stats import Floats, Mask
 from xlreg.stats.least_squares import least_squares
 from xlreg.table.column import Column, label_text
-from xlreg.table.design import Design, column_of
+from xlreg.table.design import column_of
 from xlreg.table.expression import names
 from xlreg.table.grid import Kind
 from xlreg.table.numbers import folded
-from xlreg.table.text import Conventions
 from xlreg.table.variable import read_variable
 from xlreg.words import counted, figure, listing, quoted
 
@@ -25,7 +24,7 @@ def new_cases(model: Model, new_x: Packed, notes: list[str]) -> tuple[list[Float
     design = model.design
     wanted = [names(predictor.expression)[0] for predictor in design.predictors]
     variables = {
-        name: replace(design.variables[name], values=_values(name, column, design, notes))
+        name: replace(design.variables[name], values=_values(name, column, model, notes))
         for name, column in zip(wanted, _columns(new_x, wanted))
     }
     terms = [column_of(term.expression, variables) for term in design.terms]
@@ -56,9 +55,10 @@ def _columns(new_x: Packed, wanted: list[str]) -> list[Column]:
     return columns
 
 
-def _values(name: str, column: Column, design: Design, notes: list[str]) -> Floats:
+def _values(name: str, column: Column, model: Model, notes: list[str]) -> Floats:
+    design = model.design
     if name not in design.levels:
-        return read_variable(column.named(f"New {name}"), Conventions(), notes).values
+        return read_variable(column.named(f"New {name}"), model.conventions, notes).values
     codes = {folded(level): design.variables[name].levels.index(level) for level in design.levels[name]}
     values = np.full(len(column), np.nan)
     for row in np.flatnonzero((column.kinds != Kind.EMPTY) & (column.kinds != Kind.ERROR)).tolist():

@@ -3,13 +3,13 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from xlreg.stats import Integers
-from xlreg.table.area import SHEET_COLUMNS
-from xlreg.table.grid import Error, Grid, Kind
+from xlreg.table.area import SHEET_COLUMNS, Area
+from xlreg.table.grid import Cells, Error, Grid, Kind, encode
 
 Rows = Sequence[Sequence[Any]]
 
@@ -48,14 +48,22 @@ def date_places(typed: Rows) -> list[tuple[int, int]]:
     ]
 
 
-def grid_of(values: Rows, top: int, left: int, dates: Sequence[tuple[int, int]] = ()) -> Grid:
+def cells_of(rows: Rows, corner: Area, dates: Sequence[tuple[int, int]]) -> Cells:
     """From a range's Value2, in which dates and currency are plain numbers with all their digits."""
-    grid = Grid.of_rows((list(map(decoded, row)) if int in map(type, row) else row for row in values), top, left)
-    if dates:
-        down, across = np.array(dates).T
-        is_date = np.isin(_order(grid.rows, grid.columns), _order(down + top, across + left))
-        grid.kinds[is_date & (grid.kinds == Kind.NUMBER)] = Kind.DATE
-    return grid
+    area, strings = Area(corner.sheet, corner.top, corner.left, len(rows), len(rows[0])), dict[str, int]()
+    flat = list(chain.from_iterable(rows))
+    kinds = np.full(len(flat), Kind.NUMBER, np.uint8)
+    kinds[[down * area.width + across for down, across in dates]] = Kind.DATE
+    for place in [place for place, value in enumerate(flat) if type(value) is not float]:
+        kinds[place], flat[place] = encode(decoded(flat[place]), strings)
+    values = np.fromiter(flat, float, len(flat))
+    return Cells(area, kinds.reshape(area.height, -1), values.reshape(area.height, -1), list(strings))
+
+
+def grid_of(cells: Cells) -> Grid:
+    down, across = np.nonzero(filled := cells.kinds != Kind.EMPTY)
+    rows, columns = (down + cells.area.top).astype(np.int32), (across + cells.area.left).astype(np.int16)
+    return Grid(rows, columns, cells.kinds[filled], cells.values[filled], cells.strings)
 
 
 def joined(grids: Sequence[Grid]) -> Grid:
@@ -70,9 +78,5 @@ def joined(grids: Sequence[Grid]) -> Grid:
         values[is_text] = positions[values[is_text].astype(np.intp)]
         pieces.append((grid.rows, grid.columns, grid.kinds, values))
     rows, columns, kinds, values = map(np.concatenate, zip(*pieces))
-    _, at = np.unique(_order(rows, columns), return_index=True)
+    _, at = np.unique(rows.astype(np.int64) * SHEET_COLUMNS + columns, return_index=True)
     return replace(grids[0], rows=rows[at], columns=columns[at], kinds=kinds[at], values=values[at], strings=[*strings])
-
-
-def _order(rows: Any, columns: Any) -> Integers:
-    return np.asarray(rows.astype(np.int64) * SHEET_COLUMNS + columns)

@@ -38,7 +38,7 @@ try:
             if attempt == 1 or server.poll() is not None:
                 raise
             time.sleep(0.1)
-    y, x = ([("", "", 1, 1, 0, 0, values, None)] for values in ((2.0, 4.0, 5.0), (1.0, 2.0, 3.0)))
+    y, x = ([("", "", False, 1, 1, 0, 0, values, None)] for values in ((2.0, 4.0, 5.0), (1.0, 2.0, 3.0)))
     call = found.GetIDsOfNames("CallUDF"), 0, pythoncom.DISPATCH_METHOD, True, "xlreg.excel.functions", "REGCOEF"
     print(found.Invoke(*call, (y, x, True, 1.0, "Coefficients", 95.0))[1][0])
 finally:
@@ -62,7 +62,7 @@ def examine(places: Places) -> Iterator[Finding]:
     if places.system == "win32":
         yield from _windows(places, settings, python_works=not python.remedy)
     if places.script:
-        yield from _mac(places.script, places.log.with_name("start.log"))
+        yield from _mac(places.script, places.start_log)
 
 
 def _addin(places: Places) -> Iterator[Finding]:

@@ -115,8 +115,8 @@ def REGRESID(y: Packed, x: Packed, constant: Any) -> tuple[Table, list[str]]:
 
 
 @formula
-def REGNOTES(y: Packed, x: Packed, constant: Any) -> tuple[Table, list[str]]:
-    notes = model_of(y, x, constant).notes
+def REGNOTES(y: Packed, x: Packed, constant: Any, has_hidden_rows: bool) -> tuple[Table, list[str]]:
+    notes = model_of(y, x, constant).notes + ["Rows that are hidden or filtered out are used too."] * has_hidden_rows
     return [[note] for note in notes or ["No notes: every row was used as it stands."]], notes
 
 

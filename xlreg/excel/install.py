@@ -40,7 +40,7 @@ def remove(places: Places, folder: Path | None = None) -> list[Path]:
     """Delete what `install` wrote, and say what there was. With `folder`, a copy elsewhere keeps its settings."""
     copies = installed_copies(places)
     chosen = [folder.absolute() / ADDIN] if folder else copies
-    shared = [places.script, places.settings, places.log, places.log.with_name("start.log")]
+    shared = [places.script, places.settings, places.log, places.start_log]
     doomed = [path for path in (*chosen, *(shared if set(copies) <= set(chosen) else ())) if path and path.is_file()]
     for path in doomed:
         try:

@@ -6,9 +6,11 @@ from typing import Any
 
 from xlreg.excel.cells import ERROR_NUMBERS, Rows, as_rows
 from xlreg.report.style import Style
+from xlreg.table.area import sheet_prefix
 from xlreg.table.grid import Error
 
-_XL_LOW, _XL_NONE, _MSO_DASH = -4134, -4142, 4
+_XL_AUTOMATIC, _XL_LOW, _XL_NONE, _MSO_DASH = -4105, -4134, -4142, 4
+_XL_LIST, _XL_STOP, _XL_BETWEEN = 3, 1, 1
 _SIGNATURE = "xlreg"  # as the title of its error message, it tells our drop-down from a user's
 
 
@@ -42,9 +44,6 @@ class Windows:
     def hide(self, name: Any) -> None:
         name.api.Visible = False
 
-    def usual_font_size(self, sheet: Any) -> float:
-        return float(sheet.book.api.Styles("Normal").Font.Size)
-
     def style(self, cells: Any) -> Style | None:
         """Its font, fill and number format, or None if the cells differ in them."""
         font, interior = cells.api.Font, cells.api.Interior
@@ -54,13 +53,19 @@ class Windows:
         bold, italic, size, color, shade, code = found
         return _style(bold, italic, size, int(color).to_bytes(3, "little"), shade != _XL_NONE and cells.color, code)
 
-    def sign_menu(self, cell: Any) -> None:
-        cell.api.Validation.ErrorTitle = _SIGNATURE
+    def reset_font_color(self, cells: Any) -> None:
+        cells.api.Font.ColorIndex = _XL_AUTOMATIC
+
+    def add_menu(self, cell: Any, choices: Any) -> None:
+        rule = cell.api.Validation
+        rule.Delete()
+        rule.Add(_XL_LIST, _XL_STOP, _XL_BETWEEN, f"={sheet_prefix(choices.sheet.name)}{choices.address}")
+        rule.ErrorTitle = _SIGNATURE
 
     def drop_our_menu(self, cell: Any) -> None:
         with suppress(Exception):  # a cell that has no rule has no title
             if cell.api.Validation.ErrorTitle == _SIGNATURE:
-                cell.data_validation.delete()
+                cell.api.Validation.Delete()
 
     def clear_series(self, chart: Any) -> None:
         for _ in range(len(chart.series)):
@@ -137,9 +142,6 @@ class Mac(Windows):
     def hide(self, name: Any) -> None:
         name.api.visible.set(False)
 
-    def usual_font_size(self, sheet: Any) -> float:
-        return float(sheet.book.api.styles["Normal"].font_object.font_size.get())
-
     def style(self, cells: Any) -> Style | None:
         font, interior = cells.api.font_object, cells.api.interior_object
         asked = font.bold, font.italic, font.font_size, font.color, interior.color_index, cells.api.number_format
@@ -148,7 +150,11 @@ class Mac(Windows):
         bold, italic, size, color, _, code = found
         return _style(bold, italic, size, color, cells.color, code)
 
-    def sign_menu(self, cell: Any) -> None:
+    def reset_font_color(self, cells: Any) -> None:
+        cells.api.font_object.font_color_index.set(self._terms.color_index_automatic)
+
+    def add_menu(self, cell: Any, choices: Any) -> None:
+        cell.data_validation.set_list(choices)
         cell.api.validation.error_title.set(_SIGNATURE)
 
     def drop_our_menu(self, cell: Any) -> None:

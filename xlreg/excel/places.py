@@ -27,6 +27,11 @@ class Places:
         return self.settings.with_name("error.log")
 
     @property
+    def start_log(self) -> Path:
+        """What Python printed when a Mac last started it."""
+        return self.settings.with_name("start.log")
+
+    @property
     def startup(self) -> Path | None:
         """The folder whose files Excel opens when it starts. None where there is no Excel."""
         if self.system == "win32":

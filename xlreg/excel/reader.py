@@ -10,7 +10,7 @@ import numpy as np
 
 from xlreg import limits
 from xlreg.errors import InputError
-from xlreg.excel.cells import as_rows, date_places, grid_of, joined
+from xlreg.excel.cells import as_rows, cells_of, date_places, grid_of, joined
 from xlreg.excel.native import native
 from xlreg.stats import Integers
 from xlreg.table.area import Area, parse_area
@@ -88,7 +88,7 @@ def _piece(sheet: Any, area: Area) -> Grid:
     cells, dates = cells_at(sheet, area), []
     with suppress(Exception):  # Value fails on a number that is formatted as a date but too large to be one
         dates = date_places(as_rows(cells.raw_value))
-    return grid_of(native.value2(cells), area.top, area.left, dates)
+    return grid_of(cells_of(native.value2(cells), area, dates))
 
 
 def _hidden_rows(sheet: Any, grid: Grid, used: Area) -> Integers:

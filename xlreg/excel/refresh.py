@@ -68,7 +68,7 @@ def _take_down(change: Change, book: Book, part: Replacement) -> list[Area]:
     if part.page.is_new:
         ours = {key: to for (scope, key), to in book.names.items() if scope == name and key.startswith("xlreg_")}
         change.drop_names(name, ours)
-    usual_size, styled = native.usual_font_size(sheet), list(part.linked)
+    usual_size, styled = sheet.cells.last_cell.font.size, list(part.linked)
     for area, style in chain(*(_styles(change, piece) for piece in without(old, part.linked))):
         if style and _is_ours(style, usual_size, part.old.looks):
             reset_format(change.cells(area), area, style, usual_size)

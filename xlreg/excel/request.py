@@ -7,6 +7,7 @@ from xlreg.errors import InputError
 from xlreg.excel.dialogs import AUTOMATIC
 from xlreg.table.area import Area
 from xlreg.table.book import Book
+from xlreg.table.numbers import readings
 from xlreg.table.references import resolve
 from xlreg.tools.declaration import Option, Tool
 from xlreg.words import quoted
@@ -44,10 +45,13 @@ def _one(option: Option, text: str, decimal_mark: str) -> object:
         return None if text == AUTOMATIC else text == "yes"
     if option.choices:
         return None if text == AUTOMATIC and text not in option.choices else text
-    if option.kind not in (int, float):
-        return text
-    thousands = "," if decimal_mark == "." else "."
-    if re.fullmatch(rf"-?[1-9]\d?\d?([{thousands}]\d\d\d)+([{decimal_mark}]\d*)?", text):
-        text = text.replace(thousands, "")
-    text = text.replace(decimal_mark, ".")
-    return int(text) if re.fullmatch(r"[0-9]{1,100}", text) and option.kind is int else text
+    return _number(option, text, decimal_mark) if option.kind in (int, float) else text
+
+
+def _number(option: Option, text: str, decimal_mark: str) -> object:
+    """As it might be typed in a cell. What is no number stays text, for the tool to refuse."""
+    if re.fullmatch(r"[0-9]{1,100}", text) and option.kind is int:
+        return int(text)  # a long seed would lose digits as a float
+    found = readings(text.removesuffix("%") if option.name == "confidence" else text)
+    number = found.get("comma" if decimal_mark == "," else "point", next(iter(found.values()), None))
+    return text if number is None else repr(number).removesuffix(".0")

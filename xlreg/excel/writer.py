@@ -51,10 +51,12 @@ def write_formats(page: Page, sheet: Any, kept: Sequence[Area]) -> None:
 
 def reset_format(cells: Any, area: Area, style: Style, usual_size: float) -> None:
     """Take one of our styles off. Clearing all formats would take the user's conditional ones too."""
-    plain = {"number_format": "General", "bold": False, "italic": False, "size": usual_size, "color": "000000"}
+    plain = {"number_format": "General", "bold": False, "italic": False, "size": usual_size}
     for aspect, value in plain.items():
         if getattr(style, aspect) not in (None, value):
             _FORMATS[aspect](cells, area, value)
+    if style.color:
+        native.reset_font_color(cells)
     if style.fill:
         cells.color = None
     cells.horizontal_alignment = "general"
@@ -77,9 +79,7 @@ def write_values(page: Page, sheet: Any, kept: Sequence[Area]) -> None:
 
 def write_menus(page: Page, sheets: Mapping[str, Any]) -> None:
     for place, choices in page.menus.items():
-        cell = cells_at(sheets[page.name], Area("", *place))
-        cell.data_validation.set_list(cells_at(sheets[choices.sheet], choices))
-        native.sign_menu(cell)
+        native.add_menu(cells_at(sheets[page.name], Area("", *place)), cells_at(sheets[choices.sheet], choices))
 
 
 def write_widths(widths: Mapping[int, float], sheet: Any) -> None:

@@ -1,4 +1,4 @@
-"""Charts, which pyopenvba lacks. They record what is set, and refuse any member that Excel's object model lacks."""
+"""Charts and drop-downs, which pyopenvba lacks. They record what is set, and refuse what Excel's object model lacks."""
 
 from types import SimpleNamespace
 
@@ -75,6 +75,20 @@ class Parts(vba.VBACollection):
     def NewSeries(self):
         self.items.append(Part(self._item_kind, self))
         return self.items[-1]
+
+
+class Menu(Part):
+    def vba_get(self, name, args=(), named=None):
+        if name == "Add":
+            assert not self.state, "Excel refuses a second rule"
+            self.state |= {one.name: given for one, given in zip(self.vba_member(name).member.parameters, args)}
+        elif name == "Delete":
+            self.state.clear()
+        return self.state.get(name, vba.EMPTY)
+
+
+def menu_of(cell):
+    return vars(cell.sheet).setdefault("recorded_menus", {}).setdefault(cell.vba_get("Address"), Menu("Validation"))
 
 
 def charts_on(sheet):

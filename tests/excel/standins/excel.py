@@ -15,16 +15,19 @@ from pyopenvba.apps.excel._engine_book import scalar
 from pyopenvba.formula._calc import registry, values
 from pyopenvba.interpreter._objects import MemberSpec
 from pyopenvba.interpreter._preprocess import strip_directives
+from pyopenvba.interpreter._runtime import UserClassInstance
 
-from tests.excel.standins.charts import charts_on
+from tests.excel.standins.charts import charts_on, menu_of
 from tests.excel.standins.com import Dispatch, com_server, to_python, to_vba
 from tests.excel.standins.forms import Form
 from tests.support import patch
 from xlreg.excel.build import RIBBON
+from xlreg.excel.cells import ERROR_NUMBERS
 from xlreg.table.area import Area
 
 _PREFIX = 'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" '
 YES, NO = 6, 7
+VALUE, NUM, NA = (to_python(vba.VBAErrorValue(number)) for number in (2015, 2036, 2042))
 FORMULAS = ("REGSTATS", "REGCOEF", "REGPREDICT", "REGRESID", "REGNOTES")
 
 # What the add-in declares from libraries, and what VBA has and pyopenvba lacks.
@@ -62,8 +65,10 @@ class Excel:
         self.app.standin = self
         self.built = _read(addin)
         self.steps, self.picks, self.commands, self.scripts, self.wizard, self.links = [], [], [], [], {}, []
-        self.caller, self.decimal_mark, self.python_starts = vba.VBAErrorValue(2023), ".", True
-        self.app._this_workbook = Thing(Name=addin.name, FullName=str(addin), IsAddin=True, Saved=True)
+        self.caller, self.decimal_mark, self.date1904, self.python_starts = vba.VBAErrorValue(2023), ".", False, True
+        self.app._this_workbook = Thing(
+            Name=addin.name, FullName=str(addin), IsAddin=addin.suffix == ".xlam", Saved=True
+        )
         for module in _parsed(addin, mac):
             self.vba.modules[module.name.lower()] = vba.ModuleRuntime(module, self.vba)
         self.vba.initialise()
@@ -85,10 +90,21 @@ class Excel:
     def regress(self, answers=(), **fields):
         return self.press("Regression", lambda form: form.fill(**fields).ok(), answers=answers)
 
-    def call(self, function, *arguments):
-        """A formula's result through its VBA wrapper. None is an omitted argument."""
-        given = [vba.MISSING if one is None else to_vba(one) for one in arguments]
-        return self.vba.run(function, given)
+    def formula(self, text):
+        """Enter a formula away from the data, and return its result or all that it spills."""
+        cell = self.range("BA1")
+        cell.Formula2 = text
+        cell.Select()
+        return (cell.SpillingToRange if cell.HasSpill else cell).Value2
+
+    def explanation(self):
+        return self.press("Explain Formula")[0]
+
+    def start(self):
+        """Raise the add-in's Open event, and return its workbook module."""
+        module = UserClassInstance(self.vba.module("AddinWorkbook"), self.vba)
+        module.vba_get("Workbook_Open")
+        return module
 
     def range(self, address):
         return Dispatch(self.app).Range(address)
@@ -204,6 +220,8 @@ def _formula(name):
                 return cells(*value.areas)
             if isinstance(value, values.Array):
                 return to_vba([["" if item is values.EMPTY else item for item in row] for row in value.rows])
+            if isinstance(value, values.CellError):
+                return vba.VBAErrorValue(ERROR_NUMBERS[value.code])
             return vba.MISSING if value is values.EMPTY else value
 
         app.standin.caller = cells(values.Area(context.sheet, *(context.row, context.column) * 2))
@@ -224,8 +242,9 @@ _add(model.Application, "Caller", lambda app: app.standin.caller)
 _add(model.Application, "International", lambda app, _: app.standin.decimal_mark, "Index")
 _add(model.Application, "InputBox", lambda app, *_: to_vba(app.standin.picks.pop(0)), "Prompt", "Title", "Type")
 _add(model.Application, "MacroOptions", _describe, "Macro", "Description", "Category", "ArgumentDescriptions")
-_add(model.Workbook, "Date1904", lambda _: False)
+_add(model.Workbook, "Date1904", lambda book: book.application.standin.date1904)
 _add(model.Workbook, "LinkSources", lambda book, _: to_vba(book.application.standin.links or ""), "Type")
 _add(model.Workbook, "ChangeLink", _change_link, "Name", "NewName", "Type")
+_add(model.Range, "Validation", menu_of)
 _add(model.Worksheet, "Evaluate", _evaluate, "Name", kind="method")
 _add(model.Worksheet, "ChartObjects", charts_on, kind="method")

@@ -1,0 +1,103 @@
+"""Times Python's share of a formula and of a ribbon report: python -m benchmarks.excel
+
+Excel's share is left out. The formulas are called as VBA calls them. The ribbon runs against the tests' stand-in for
+Excel, so on Linux only, with the clock stopped during each call into it.
+"""
+
+import gc
+import tempfile
+import time
+import timeit
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+
+from tests.excel.standins.com import Dispatch
+from tests.excel.standins.excel import Excel
+from tests.support import workbook_of
+from xlreg.excel import arguments, functions, ribbon
+from xlreg.excel.install import install
+from xlreg.excel.places import Places
+from xlreg.table.area import SHEET_ROWS
+
+
+def table(rows, predictors):
+    """Made-up data under a row of labels, with y first."""
+    x = np.random.default_rng(1).normal(size=(rows, predictors + 1))
+    x[:, 0] += x[:, 1:].sum(axis=1)
+    return [("y", *(f"x{number + 1}" for number in range(predictors))), *map(tuple, x.tolist())]
+
+
+def packed(cells, left, right, height):
+    """A range, as vba_stub/XlregValues.bas sends it."""
+    values = tuple(row[left:right] for row in cells)
+    return (("Book1", "Data", False, 1, left + 1, height, right - left, values, values[:20]),)
+
+
+def fastest(job):
+    timer = timeit.Timer(job)
+    number = max(1, timer.autorange()[0] // 10)
+    return min(timer.repeat(10, number)) / number
+
+
+def formula_seconds(rows, predictors, whole_columns=False):
+    """For =REGCOEF's table, by who makes it."""
+    cells = table(rows, predictors)
+    height = SHEET_ROWS if whole_columns else rows + 1
+    y, x = packed(cells, 0, 1, height), packed(cells, 1, predictors + 1, height)
+
+    def shared():
+        assert len(functions.REGCOEF(y, x, None, None, None, None)) == predictors + 3
+
+    def fresh():
+        arguments.many_small.cache_clear()
+        arguments.few_large.cache_clear()
+        shared()
+
+    def peer(convert):
+        y_values, x_values = (convert(argument[0][-2]) for argument in (y, x))
+        fit = sm.OLS(y_values, sm.add_constant(x_values), missing="drop").fit()
+        return np.column_stack([fit.params, fit.bse, fit.tvalues, fit.pvalues, fit.conf_int()]).tolist()
+
+    return {
+        "xlreg": fastest(fresh),
+        "xlreg, same data again": fastest(shared),
+        "statsmodels with labels": fastest(lambda: peer(lambda rows: pd.DataFrame(rows[1:], columns=rows[0]))),
+        "statsmodels on bare arrays": fastest(lambda: peer(lambda rows: np.array(rows[1:]))),
+    }
+
+
+def ribbon_seconds(rows, predictors):
+    """For Regression with residuals and a plot. Also the number of calls into Excel."""
+    cells, pauses, trip = table(rows, predictors), [], Dispatch._trip
+    with tempfile.TemporaryDirectory() as folder:
+        book = Dispatch(
+            Excel(install(Places("linux", Path(folder)), Path(folder)), workbook_of(Path(folder), cells)).book
+        )
+
+    def paused(*details):
+        start = time.process_time()
+        try:
+            return trip(*details)
+        finally:
+            pauses.append(time.process_time() - start)
+
+    fields = ["y", "y", "x", "\n".join(cells[0][1:]), "residuals", "yes", "normal_probability", "yes"]
+    gc.freeze()  # the stand-in's cells are not Python's to collect
+    with patch.object(Dispatch, "_trip", paused):
+        start = time.process_time()
+        assert ribbon.press(book, ["", "", "regression", ".", *fields]) == [[""], ["done"]]
+        return time.process_time() - start - sum(pauses), len(pauses)
+
+
+if __name__ == "__main__":
+    for case in (42, 1), (42, 2), (42, 2, True), (1_000, 5), (100_000, 10):
+        times = "; ".join(f"{who} {seconds * 1e3:.2f} ms" for who, seconds in formula_seconds(*case).items())
+        print(f"REGCOEF {case[0]:,} x {case[1]}{', whole columns' * (len(case) > 2)}: {times}")
+    ribbon_seconds(42, 2)  # loads the tool
+    for case in (42, 2), (2_000, 10), (20_000, 10):
+        seconds, calls = ribbon_seconds(*case)
+        print(f"Ribbon {case[0]:,} x {case[1]}: {seconds * 1e3:.0f} ms, {calls} calls into Excel")
