@@ -22,6 +22,8 @@ DECISION_TERMS = 250
 """Of all the models on one decision sheet, and also its inputs."""
 CHAINED_MODELS = 20
 """The formula for a chain's limits names each model, and Excel allows it 8,192 characters."""
+WORKINGS = 300_000
+"""Formulas behind the tables of a chain, which works each case out again at each model's limits."""
 DEFINITIONS = 50
 CASES = 100
 PERIODS_AHEAD = 1_000

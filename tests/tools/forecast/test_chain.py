@@ -8,7 +8,7 @@ import pytest
 
 import xlreg
 from tests.support import workbook_of
-from tests.tools.forecast.data import ADS, COST, PRICE, SALES, expected, figures, ols, table, with_models
+from tests.tools.forecast.data import ADS, COST, PRICE, REGION, SALES, T, expected, figures, ols, table, with_models
 from xlreg import InputError, limits, resources
 
 
@@ -58,6 +58,17 @@ def test_one_model_can_feed_another(tmp_path):
     assert result["prediction_high"] > result["models"]["Sales"]["prediction_high"]
 
 
+def test_series_share_their_period_and_the_categories_that_both_have(tmp_path):
+    rows = table(Cost=np.where(REGION == "North", None, COST))
+    path = with_models(tmp_path, ("Sales", "TREND()", "Region"), ("Cost", "TREND()", "Region"), rows=rows)
+    result = xlreg.run("chain", path, formula="[Sales]-[Cost]", at=["Region=West", "Period=26"]).result
+    both = REGION != "North"
+    sales = expected(ols(SALES, T, REGION == "South", REGION == "West"), 26, 0, 1)
+    cost = expected(ols(COST[both], T[both], REGION[both] == "West"), 26, 1)
+    assert result["forecast"] == pytest.approx(sales[0] - cost[0])
+    assert {row["inputs"]["Region"] for row in result["sensitivity"]["categories"]["Region"]} == {"South", "West"}
+
+
 def test_a_built_model_keeps_its_selected_predictors_and_its_own_units(tmp_path):
     path = workbook_of(tmp_path, table(Cost=COST))
     xlreg.run("model", path, y="LN([Cost])", x=["Price", "Ads"], in_place=True)
@@ -96,9 +107,12 @@ def test_bad_formulas_are_refused(book, options, message):
         xlreg.run("chain", book, **options)
 
 
-def test_too_many_models_are_refused(book, monkeypatch):
-    monkeypatch.setattr(limits, "CHAINED_MODELS", 1)
-    with pytest.raises(InputError, match="The chain has 2 models"):
+@pytest.mark.parametrize(
+    ("limit", "message"), [("CHAINED_MODELS", "has 2 models"), ("WORKINGS", "workings would need")]
+)
+def test_too_large_a_chain_is_refused(book, monkeypatch, limit, message):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(InputError, match=message):
         xlreg.run("chain", book, formula="[Sales]-[Cost]")
 
 

@@ -55,7 +55,7 @@ REPORTS = {
 }
 EXCEL_2007 = {
     *("ABS", "AND", "EXACT", "EXP", "IF", "IFERROR", "INDEX", "INT", "ISNUMBER", "LN", "LOWER", "MAX", "MIN", "MMULT"),
-    *("MOD", "NA", "OR", "SIGN", "SQRT", "SUMPRODUCT", "TINV", "TRIM"),
+    *("MOD", "N", "NA", "OR", "SIGN", "SQRT", "SUMPRODUCT", "TINV", "TRIM"),
 }
 
 
@@ -123,6 +123,12 @@ def test_an_empty_or_unknown_input_gives_no_forecast(written):
     book = recalculated(typed_in(written, "bad.xlsx", typed))
     assert cell_beside(book["Logs"], "Sales (median)").value == cell_beside(book["Plain"], "Sales").value == "#N/A"
     assert "Needs a percentage" in cell_beside(book["Costs"], "Confidence level").offset(0, 1).value
+
+
+@needs_libreoffice
+def test_sheets_that_libreoffice_has_saved_still_refresh(written):
+    chosen = ["Plain", "Periods", "Chain"]
+    assert [outcome.sheets[0] for outcome in xlreg.refresh(libreoffice(written), report=chosen)] == chosen
 
 
 def test_formulas_keep_within_excels_rules(written):

@@ -12,6 +12,7 @@ from xlreg.report.chart import Axis
 from xlreg.report.style import HEADER, INPUT, QUIET, TEXT, TITLE, WARNING, Style, dates, readable
 from xlreg.stats import Floats
 from xlreg.table.reader import Reader
+from xlreg.tools.forecast.cautions import cautions
 from xlreg.tools.forecast.decision import Decision
 from xlreg.tools.forecast.formulas import Figure, fill, formula, joined
 from xlreg.tools.forecast.inputs import Input
@@ -35,7 +36,8 @@ class Desk:
         block.line(
             "Type in the yellow cells. The figures follow by plain formulas, with or without xlreg.", style=QUIET
         )
-        block.blank()
+        self.notes += (doubts := [note for model in self.network.models for note in cautions(model)])
+        block.line(Cell("Read the notes before relying on this forecast.", ALERT) if doubts else None)
         block.line(*headers("Input", "Value", "Lowest in data", "Highest in data"), style=HEADER)
         typed = {name: self._input_row(one) for name, one in self.network.inputs.items()}
         made = [
@@ -44,7 +46,7 @@ class Desk:
         top = block.height
         block.blank(len(made) + 1)
         level = self._setting(decision.level_caption, decision.confidence / 100, _percent(decision.confidence))
-        self._demand(level, "IF(ISNUMBER({0}),AND({0}>0,{0}<1),FALSE)", "a percentage between 0% and 100%")
+        self._demand(level, "AND(N({0})>0,N({0})<1)", "a percentage between 0% and 100%")
         self.settings = [level]
         if not math.isnan(decision.target):
             self.settings.append(self._setting(decision.target_caption, decision.target, self.result_style))

@@ -11,7 +11,7 @@ from xlreg.stats import Floats
 from xlreg.stats.goal_seek import WORSE, Miss, Search, Step, search, secant_steps
 from xlreg.tools.forecast.decision import Decision
 from xlreg.tools.forecast.desk import ALERT, OUTSIDE_TEXT, RIGHT, Desk
-from xlreg.tools.forecast.formulas import Figure, fill, formula
+from xlreg.tools.forecast.formulas import Figure, formula
 from xlreg.tools.forecast.inputs import Input
 from xlreg.tools.forecast.workings import OUTSIDE, Case
 from xlreg.words import figure, listing
@@ -92,7 +92,7 @@ def _write_steps(desk: Desk, name: str, steps: list[Step], tolerance: float) -> 
         miss = formula("{0}-{1}", case[desk.network.result], target, result=step.miss)
         row = record.line(case[name].link, miss, *anchors)
         cells = [*(row.part(0, column) for column in range(4)), within]
-        is_near = "ISNUMBER({1})" if number < 2 else f"IFERROR(ABS({{1}})<=MAX({WORSE}*ABS({{3}}),{{4}}),FALSE)"
+        is_near = "ISNUMBER({1})" if number < 2 else f"IFERROR(ABS({{1}})<=MAX({WORSE}*ABS({{3}}),{{4}}),0)"
         secant = "IF(OR(ABS({1})<={4},{1}={3}),{0},{0}-{1}/({1}-{3})*({0}-{2}))"
         attempt = formula(f"IF({is_near},{secant},({{0}}+{{2}})/2)", *cells, result=following.attempt)
         anchors = [
@@ -101,8 +101,8 @@ def _write_steps(desk: Desk, name: str, steps: list[Step], tolerance: float) -> 
         ]
         if not number:
             attempt = following.attempt
-    is_reached = abs(steps[-1].miss) <= tolerance
-    reached = Formula(fill("IFERROR(ABS({1})<={4},FALSE)", *cells), is_reached)
+    is_reached = int(abs(steps[-1].miss) <= tolerance)
+    reached = formula("IFERROR(IF(ABS({1})<={4},1,0),0)", *cells, result=is_reached)
     return case, Figure(record.line("On target", reached).part(0, 1), is_reached)
 
 

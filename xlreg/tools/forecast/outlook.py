@@ -110,12 +110,15 @@ class Outlook:
     def _columns(self, found: Predictions, labels: Sequence[tuple[str, Run]]) -> _Columns:
         """The forecasts stand in the same columns as in the tables above, and the inputs to their right."""
         model, style = self._model, self._desk.result_style
+        forecast = "Forecast (median)" if model.response.is_curved else "Forecast"
         columns: _Columns = {("label", 0): labels[0]}
-        for position, (header, values) in enumerate(zip([model.label, *LIMITS], found.figures)):
+        for position, (header, values) in enumerate(zip([forecast, *LIMITS], found.figures)):
             columns["figure", position] = header, Run(values, style)
         if model.response.is_curved and not names(model.way_back):
-            for position, (end, values) in enumerate(zip(("", " low", " high"), found.fitted)):
-                columns["fitted", position] = model.design.y.name + end, Run(values, detailed(model.fit.y))
+            for position, (header, values) in enumerate(
+                zip((model.design.y.name, "Its low", "Its high"), found.fitted)
+            ):
+                columns["fitted", position] = header, Run(values, detailed(model.fit.y))
         columns |= {("label", position): label for position, label in enumerate(labels[1:], 1)}
         columns |= {name: (name, run) for name, run in self._inputs(found).items() if name not in dict(labels)}
         return {

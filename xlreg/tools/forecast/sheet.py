@@ -9,7 +9,6 @@ from xlreg.report.report import Report, Sheet
 from xlreg.report.style import QUIET
 from xlreg.table.reader import Reader
 from xlreg.tools.forecast.answer import write_answer
-from xlreg.tools.forecast.cautions import cautions
 from xlreg.tools.forecast.decision import DecisionTool, check_has_value, decide
 from xlreg.tools.forecast.desk import Desk
 from xlreg.tools.forecast.goal import with_solved_input, write_goal
@@ -27,7 +26,6 @@ def decision_report(
 ) -> Report:
     decision = with_solved_input(decide(request, network, confidence, reader))
     check_has_value(decision.network, reader.book.date1904)
-    reader.notes += [note for model in network.models for note in cautions(model)]
     desk = Desk(decision, reader)
     inputs = {name: one.shown(one.value) for name, one in decision.network.inputs.items()}
     result = {"of": network.result, "inputs": inputs, "confidence": decision.confidence, **write_answer(desk)}
@@ -40,7 +38,7 @@ def decision_report(
     asks_the_chance = not math.isnan(decision.target) and not decision.solve
     if decision.distributions or request.draws or asks_the_chance or not decision.model:
         result["simulation"] = write_simulation(desk, request.draws or USUAL_DRAWS, reader.seed(request.seed))
-    result["sensitivity"] = write_sensitivity(desk) | {"categories": write_categories(desk)}
+    result["sensitivity"] = {"categories": write_categories(desk), **write_sensitivity(desk)}
     result |= outlook.write_blank_rows() if outlook else {}
     result["fits"] = {model.name: model.fit for model in network.models}
     workings = desk.workings

@@ -1,12 +1,14 @@
 """The network in Excel's formulas: each model's figures, then a grid with a row for each case that the sheet shows.
 
-The formulas use no arrays that need entering as such, and nothing newer than Excel 2007.
+The formulas use no arrays that need entering as such, and nothing newer than Excel 2007. They avoid TRUE and FALSE,
+which LibreOffice saves as calls, so that a refresh would take them for edits.
 """
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from xlreg import limits
 from xlreg.report.block import Block, Formula, Span, Value
 from xlreg.report.style import HEADER, QUIET, TITLE
 from xlreg.stats.distributions import t_for_confidence
@@ -19,6 +21,8 @@ from xlreg.tools.forecast.terms import SeasonOf
 
 OUTSIDE = ("outside",)
 """The key of the column that is 1 for a case outside the data."""
+_USUAL_CASES = 15
+"""The user's inputs and the sweep."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,7 @@ class Workings:
         self._constants = {model: self._write_constants(model, level) for model in self._network.models}
         self.menus = {name: self._write_levels(name) for name, one in self._network.inputs.items() if one.levels}
         self._write_header()
+        self._check_size()
         self.base = self._write_case("Your inputs", {name: self._checked(name, cell) for name, cell in typed.items()})
 
     def case(self, label: str, changes: Mapping[str, Number]) -> Case:
@@ -189,6 +194,13 @@ class Workings:
             self.block.line(caption, *(None if math.isnan(bound) else bound for bound in bounds))
             for caption, bounds in (("Lowest in the data", lows), ("Highest in the data", highs))
         ]
+
+    def _check_size(self) -> None:
+        """Before any work. A single model's own limits keep it well within this one."""
+        cases = len(self._decision.cases) + sum(menu.height for menu in self.menus.values()) + _USUAL_CASES
+        rows = cases * (1 if self._decision.model else 1 + 2 * len(self._network.models))
+        advice = "Use fewer models, categories or cases."
+        limits.check("The workings would need about {} formulas", rows * len(self._columns), limits.WORKINGS, advice)
 
     def _checked(self, name: str, cell: Span) -> Formula:
         """An input as a number. An empty cell or a stray word gives #N/A, where Excel would take it for 0."""
