@@ -133,6 +133,19 @@ def test_lags_feed_forward_as_in_an_autoregression():
     assert figures(result)[:, 0] == pytest.approx(expected(fit, SALES[-1], SALES[-2], N + 1))
 
 
+def test_a_column_of_last_periods_y_feeds_forward_like_a_lag():
+    rows = table(Last=[None, *SALES[:-1].tolist()])
+    typed, lagged = (forecast(rows, x=[x, "TREND()"], periods=3) for x in ("Last", "LAG([Sales],1)"))
+    assert typed["inputs"]["Last"] == SALES[-1]
+    assert figures(typed["periods"]) == pytest.approx(figures(lagged["periods"]))
+
+
+def test_a_column_of_last_periods_y_may_start_before_y():
+    last = np.append(200, SALES[:-1])
+    result = forecast(table(Last=last), x=["Last", "TREND()"], periods=2)["periods"]
+    assert figures(result)[:, 0] == pytest.approx(expected(ols(SALES, last, T), SALES[-1], N + 1))
+
+
 def test_a_lagged_log_carries_the_coefficients_error_forward():
     result, logs = forecast(y="LN([Sales])", x="LAG(LN([Sales]),1)", periods=2)["periods"], np.log(SALES)
     fit = ols(logs[1:], logs[:-1])

@@ -14,7 +14,7 @@ from xlreg.table.design import Design, column_of
 from xlreg.table.expression import Expression, Name, Season, names, parts, title
 from xlreg.tools.forecast.inputs import Input, find, typical, unused
 from xlreg.tools.forecast.terms import flatten, lagged_title, take_apart
-from xlreg.tools.forecast.timeline import continued
+from xlreg.tools.forecast.timeline import continued, lag_between
 from xlreg.words import figure
 
 
@@ -50,7 +50,8 @@ class Model:
         self.period: str | None = None
 
         def column_input(column: Expression, lag: int) -> str:
-            self.sources[name := rename(lagged_title(column, lag))] = Source(column, lag)
+            name, behind = rename(lagged_title(column, lag)), self._periods_behind(column)
+            self.sources[name] = Source(self.response.outcome, lag + behind) if behind else Source(column, lag)
             return name
 
         def period_input() -> str:
@@ -84,7 +85,8 @@ class Model:
     def working_inputs(self) -> set[str]:
         """Without those that only redundant terms use."""
         kept = [self.terms[position - self.fit.constant] for position in self.fit.kept[self.fit.constant :]]
-        return {name for term in (*kept, self.way_back) for name in names(term)} | set(filter(None, [self.period]))
+        idle = set(self.sources).difference(*map(names, [*kept, self.way_back]))
+        return set(self.inputs) - idle
 
     @property
     def feedback(self) -> dict[str, int]:
@@ -152,9 +154,16 @@ class Model:
                 found[Name(name)] = values
         return found
 
+    def _periods_behind(self, column: Expression) -> int:
+        """For a column that the user filled with earlier outcomes, how much earlier. Otherwise 0."""
+        if not self.design.periods or column in (self.response.outcome, *self.continued) or self._levels(column):
+            return 0
+        return lag_between(self.history, column_of(column, self.design.variables))
+
     def _input(self, name: str, source: Source) -> Input:
         values = self.values(source, max(len(self.history), self.next_row + 1))
         used = values[: len(self.history)][self.design.used]
+        used = used[~np.isnan(used)]  # a column of earlier outcomes may reach back before the first of them
         levels, is_date = self._levels(source.column), self._is_date(source.column)
         if self.design.periods:
             so_far = values[: self.next_row + 1]

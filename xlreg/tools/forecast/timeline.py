@@ -60,6 +60,17 @@ def skips(time: Variable) -> Integers:
     return np.flatnonzero(is_steady & (gaps > 1.75 * usual))
 
 
+def lag_between(series: Floats, copy: Floats) -> int:
+    """By how many rows `copy` trails `series`, or 0 if it is no copy."""
+    rows = np.flatnonzero(~np.isnan(series + copy))[-3 * _LONGEST_CYCLE :]
+    for lag in range(1, _LONGEST_CYCLE):
+        later = rows[rows >= lag]
+        gaps = copy[later] - series[later - lag]
+        if np.count_nonzero(gaps == 0) == np.count_nonzero(~np.isnan(gaps)) >= max(4, len(rows) / 2):
+            return lag
+    return 0
+
+
 def as_years(serials: Floats, date1904: bool) -> Floats:
     """Near enough for a chart."""
     return np.round((1904 if date1904 else 1900) + serials / 365.25, 3)
