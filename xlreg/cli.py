@@ -83,6 +83,7 @@ def tool_command(tool: type[Tool]) -> click.Command:
     return click.Command(
         tool.name,
         callback=run,
+        short_help=tool.title,
         params=[*map(_parameter, tool.options()), encoding, sheet, *_file_options()],
         help=f"{inspect.getdoc(tool)}\n\nWith neither -o nor --in-place, the report is printed and nothing is written.",
         epilog="\n\n".join([*guides, f"\b\nExample:\nxlreg {tool.name} {tool.example_book} {tool.example}"]),

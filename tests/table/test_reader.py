@@ -92,6 +92,11 @@ def test_a_header_that_stands_twice_is_refused():
         read(book_of([*ROWS, [], *ROWS]), "Sales")
 
 
+def test_an_address_may_start_above_the_labels():
+    assert read(book_of(ROWS, top=2), "B1:B30") == read(BOOK, "B1:B6")
+    assert len(read(book_of(ROWS[1:], top=2), "B1:B30")[0][1]) == 7
+
+
 def test_one_decision_on_labels_covers_the_request():
     assert read(book_of([["Price", 2024], [1, 5], [2, 6]]), "A1:A3", "B1:B3") == [("Price", [1, 2]), (2024, [5, 6])]
 

@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +12,9 @@ from tests.support import book_of
 from xlreg import InputError
 from xlreg.table.dates import date_text, serial
 from xlreg.table.grid import DIV0
+from xlreg.table.numbers import MARKS, all_readings, readings
 from xlreg.table.reader import Reader
+from xlreg.table.shapes import Shapes
 
 
 def read(*cells, categories=False, **conventions):
@@ -125,6 +128,14 @@ def test_serial_numbers_count_excels_false_leap_day():
 def test_formatted_amounts_read_back(cents, marks, dress):
     text = dress.format(f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks)))
     assert read(text)[0].values[0] == cents / 100
+
+
+@given(
+    st.lists(st.text("0012959.,-() $%eE'１\0", max_size=9) | st.from_regex(r"-?\d{1,20}[.,]\d{0,20}%?", fullmatch=True))
+)
+def test_reading_in_bulk_is_reading_one_by_one(texts):
+    singly = [[readings(text).get(mark, math.nan) for text in texts] for mark in MARKS]
+    np.testing.assert_array_equal(all_readings(Shapes(texts)), singly)
 
 
 def test_categories_ignore_case_and_spaces_and_include_na():

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
-from openpyxl.styles import PatternFill
+from openpyxl.styles import Font, PatternFill
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -110,6 +110,7 @@ def test_what_the_user_added_is_kept(tmp_path):
         sheet = book["Regression"]
         sheet["D5"], sheet["D6"], sheet["H40"] = "Good enough", "=B18*2", 7
         sheet["E18"].fill = PatternFill("solid", "FFFF00")
+        sheet["B18"].font = Font("Calibri", 11, bold=True)
         sheet["B5"].comment = Comment("Check this", "A reader")
         sheet.row_dimensions[5].height, sheet.column_dimensions["A"].width = 30, 50
         sheet.add_data_validation(DataValidation("whole", sqref="H40", formula1="1", operator="greaterThan"))
@@ -122,6 +123,7 @@ def test_what_the_user_added_is_kept(tmp_path):
     sheet = refreshed(path)["Regression"]
     assert [sheet[cell].value for cell in ("D5", "D6", "H40", "B8")] == ["Good enough", "=B18*2", 7, 6]
     assert (sheet["E18"].fill.fgColor.rgb, sheet["B5"].comment.text) == ("00FFFF00", "Check this")
+    assert sheet["B18"].font.b
     assert (sheet.row_dimensions[5].height, sheet.column_dimensions["A"].width) == (30, 50)
     assert (len(sheet._charts), str(sheet.data_validations.dataValidation[0].sqref)) == (1, "H40")
 
@@ -132,6 +134,32 @@ def test_our_charts_are_replaced_and_the_file_stays_valid(tmp_path):
     refreshed(path)
     assert len(refreshed(path)["Regression"]._charts) == 2
     assert (schema_errors(path), len(parts(path))) == (errors, names)
+
+
+def test_our_charts_are_known_after_another_program_renames_them(tmp_path):
+    path = reported(tmp_path, line_fit_plots=True, residual_plots=True)
+    add_rows(path, [6, 9, "NA"])
+    assert len(refreshed(path)["Regression"]._charts) == 2
+
+
+def test_a_drop_down_that_excel_moved_to_an_extension_is_not_doubled(tmp_path):
+    path = workbook_of(tmp_path, ROWS)
+    xlreg.run("forecast", path, in_place=True, y="Sales", x=["Price", "Region"])
+    part, x14 = "xl/worksheets/sheet2.xml", 'xmlns:x14="http://schemas.microsoft.com/office/spreadsheetml/2009/9/main"'
+    moved = (
+        rf'\3<extLst><ext uri="{{CCE6A557-97BC-4b89-ADB6-D9C93CAAB3DF}}" {x14}><x14:dataValidations count="1" '
+        'xmlns:xm="http://schemas.microsoft.com/office/excel/2006/main"><x14:dataValidation type="list" '
+        r'errorTitle="xlreg"><x14:formula1><xm:f>\2</xm:f></x14:formula1><xm:sqref>\1</xm:sqref></x14:dataValidation>'
+        "</x14:dataValidations></ext></extLst></worksheet>"
+    )
+    patch(
+        path,
+        r'<dataValidations.*sqref="(\w+)"><formula1>(.*)</formula1>.*</dataValidations>(.*)</worksheet>',
+        moved,
+        part,
+    )
+    assert len(refreshed(path)["Forecast"].data_validations.dataValidation) == 1
+    assert b"extLst" not in parts(path)[part]
 
 
 def test_a_cell_in_the_way_stops_it(tmp_path):
@@ -223,7 +251,7 @@ VERSION_1 = {
     "options": {"y": "Sales", "x": ["A1:A6"], "confidence": 90.0},
     "ranges": {"Sales": [True], "A1:A6": [False]},
     "memory": {"categories of Region": ["NA", "EU"]},
-    "pages": [{"areas": [[0, 0, 1, 1, 123]], "inputs": [[4, 1, "Price", 2.5]], "looks": [7]}],
+    "pages": [{"areas": [[0, 0, 1, 1, 123, 7]], "inputs": [[4, 1, "Price", 2.5]], "charts": [[0, 12, 17, 7]]}],
 }
 
 
@@ -241,7 +269,8 @@ def test_the_checksums_and_looks_of_version_1_do_not_change():
         "data.xlsx", ["Data", "Report"], "Data", None, {("Report", name): text for name, text in page.names.items()}
     )
     [footprint] = read_recipe(book, "Report").pages
-    assert (footprint.checksums[Area("Report", 2, 0, 6, 2)], footprint.looks[0]) == (2600577676, 1614612)
+    area = Area("Report", 2, 0, 6, 2)
+    assert (footprint.checksums[area], footprint.looks[area]) == (2600577676, [1614612, 10086387, 12182165])
 
 
 def test_each_stored_name_fits_excels_limit():

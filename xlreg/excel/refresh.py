@@ -69,11 +69,12 @@ def _take_down(change: Change, book: Book, part: Replacement) -> list[Area]:
         ours = {key: to for (scope, key), to in book.names.items() if scope == name and key.startswith("xlreg_")}
         change.drop_names(name, ours)
     usual_size, styled = sheet.cells.last_cell.font.size, list(part.linked)
-    for area, style in chain(*(_styles(change, piece) for piece in without(old, part.linked))):
-        if style and _is_ours(style, usual_size, part.old.looks):
-            reset_format(change.cells(area), area, style, usual_size)
-        else:
-            styled.append(area)
+    for rectangle, looks in part.old.looks.items():
+        for area, style in chain(*(_styles(change, piece) for piece in without([rectangle], part.linked))):
+            if style and _is_ours(style, usual_size, looks):
+                reset_format(change.cells(area), area, style, usual_size)
+            else:
+                styled.append(area)
     return styled
 
 

@@ -3,7 +3,6 @@
 A field whose column leaves it two readings stays text, and is refused only if a tool reads it.
 """
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,9 +11,9 @@ import numpy as np
 import orjson
 
 from xlreg.stats import Floats
-from xlreg.table.grid import Error, Grid, Kind, Kinds, encode
+from xlreg.table.grid import Grid, Kind, Kinds
 from xlreg.table.numbers import readings
-from xlreg.table.text import Conventions, read_texts
+from xlreg.table.text import Conventions, Reading, read_texts
 
 Stretches = dict[int, str]
 """A column's fields, joined by NUL in stretches, by the row at which each starts. That keeps a large file small."""
@@ -24,7 +23,8 @@ _NOT_IN_PLAIN_NUMBERS = {
     "comma": re.compile(r"[^-+0-9eE,\0]"),
     None: re.compile(r"[^-0-9\0]"),
 }
-_CODE = re.compile(r"\s*(0\d+|\d{16,})\s*")  # a postcode or an account number would lose digits as a number
+_CODE = re.compile(r"0\d+|\d{16,}")  # a postcode or an account number would lose digits as a number
+_ERRORS = {"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "#NULL!"}
 
 
 def typed_grid(columns: Sequence[Stretches], rows: int, conventions: Conventions, comma_separated: bool) -> Grid:
@@ -55,37 +55,42 @@ def _type_column(
         for top, stretch in column.items()
         if (numbers := _plain_numbers(stretch, conventions.decimal)) is not None
     }
-    others = {top: stretch.split("\0") for top, stretch in column.items() if top not in plain}
-    texts = list({field: None for fields in others.values() for field in fields if field.strip()})
-    if (
-        plain
-        and conventions.decimal
-        and any(conventions.decimal not in (readings(text) or [conventions.decimal]) for text in texts)
-    ):
-        # This column disproves the file's decimal mark, so its plain-looking numbers need a second look too.
-        _type_column(column, kinds, values, strings, replace(conventions, decimal=None))
-        return
     for top, numbers in plain.items():
         values[top : top + len(numbers)] = numbers
     kinds[~np.isnan(values)] = Kind.NUMBER
-    reading = read_texts(texts, values[kinds == Kind.NUMBER], conventions)
-
-    def typed(text: str) -> tuple[Kind, float]:
-        if text in reading.dates:
-            return Kind.DATE, reading.dates[text]
-        if text in reading.numbers and not _CODE.fullmatch(text) and text.strip() != "-":
-            return Kind.BOOLEAN if text.strip().isalpha() else Kind.NUMBER, reading.numbers[text]
-        return encode(Error(text.strip()) if text.strip() in _ERRORS else text, strings)
-
-    positions = {text: position for position, text in enumerate(texts)}
-    table = np.array([*map(typed, texts), (Kind.EMPTY, math.nan)], float)
-    for top, fields in others.items():
-        kinds[top : top + len(fields)], values[top : top + len(fields)] = table[
-            [positions.get(field, -1) for field in fields]
-        ].T
+    if others := {top: stretch for top, stretch in column.items() if top not in plain}:
+        rows = np.concatenate([top + np.arange(stretch.count("\0") + 1) for top, stretch in others.items()])
+        fields = "\0".join(others.values()).split("\0")
+        positions = {text: position for position, text in enumerate(dict.fromkeys(fields))}
+        reading = read_texts(list(positions), values[kinds == Kind.NUMBER], conventions)
+        if plain and conventions.decimal and conventions.decimal not in reading.marks:
+            # This column disproves the file's decimal mark, so its plain-looking numbers need a second look too.
+            kinds[:], values[:] = Kind.EMPTY, np.nan
+            _type_column(column, kinds, values, strings, replace(conventions, decimal=None))
+            return
+        which = np.fromiter(map(positions.__getitem__, fields), np.intp, len(fields))
+        kinds[rows], values[rows] = (array[which] for array in _typed(reading, strings))
 
 
-_ERRORS = {"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "#NULL!"}
+def _typed(reading: Reading, strings: dict[str, int]) -> tuple[Kinds, Floats]:
+    """The kind and value of each text."""
+    kinds, values = reading.shapes.each(_kind_of_shape, np.uint8), reading.values.copy()
+    kinds[np.isnan(values) & (kinds > Kind.EMPTY) & (kinds <= Kind.BOOLEAN)] = Kind.TEXT
+    kinds[reading.is_date & ~np.isnan(values)] = Kind.DATE
+    texts = np.flatnonzero(kinds >= Kind.TEXT)
+    values[texts] = [strings.setdefault(reading.shapes.texts[at], len(strings)) for at in texts.tolist()]
+    return kinds, values
+
+
+def _kind_of_shape(shape: str) -> Kind:
+    """What a field is, if it has a value."""
+    if not (bare := shape.strip()):
+        return Kind.EMPTY
+    if shape in _ERRORS:
+        return Kind.ERROR
+    if bare == "-" or _CODE.fullmatch(bare):
+        return Kind.TEXT
+    return Kind.BOOLEAN if bare.isalpha() else Kind.NUMBER
 
 
 def _plain_numbers(stretch: str, decimal: str | None) -> Floats | None:

@@ -8,9 +8,11 @@ from functools import partial
 from xlreg.table.book import Book
 from xlreg.table.grid import Grid
 from xlreg.tools.pointers import Pointer
+from xlreg.tools.recipe import read_recipe
 from xlreg.tools.refresh import Redone, redo, refresh_order
 from xlreg.xlsx.graft import Graft
 from xlreg.xlsx.package import Package
+from xlreg.xlsx.plots import OurCharts
 from xlreg.xlsx.pointers import formulas_naming
 from xlreg.xlsx.redraw import recalculate_on_opening, redraw
 from xlreg.xlsx.workbook import Workbook
@@ -25,9 +27,9 @@ def refresh_workbook(
         progress(f"Refreshing {sheet}")
         if reports:
             graft, book = _reopened(graft, book, [one.page.name for one in reports[-1].replacements])
-        reports.append(redo(book, sheet, partial(_pointers, graft.workbook, book)))
+        reports.append(redo(book, sheet, partial(_pointers, graft.workbook, book, sheet)))
         for one in reports[-1].replacements:
-            redraw(graft, one.page, list(one.old.checksums), one.old.looks, one.charts, one.linked)
+            redraw(graft, one.page, one.old.looks, one.linked, OurCharts(one.charts, one.old.frames))
     if pointed_at := [report for report in reports if any(one.is_pointed_at for one in report.replacements)]:
         recalculate_on_opening(graft)
         note = "Your own formulas that use the report keep their old results until Excel opens the workbook."
@@ -35,8 +37,9 @@ def refresh_workbook(
     return reports, graft
 
 
-def _pointers(workbook: Workbook, book: Book, target: str) -> list[Pointer]:
-    return list(formulas_naming(workbook, target, skipped=book.same_report(target)))
+def _pointers(workbook: Workbook, book: Book, sheet: str, target: str) -> list[Pointer]:
+    frames = [frame for page in read_recipe(book, sheet).pages for frame in page.frames]
+    return list(formulas_naming(workbook, target, book.same_report(target), frames))
 
 
 def _reopened(graft: Graft, book: Book, changed: list[str]) -> tuple[Graft, Book]:

@@ -85,13 +85,19 @@ class Run:
     def __len__(self) -> int:
         return len(self.values)
 
+    def constant(self, index: int) -> Constant:
+        if not isinstance(self.values, np.ndarray):
+            return self.values[index]
+        value = float(self.values[index])
+        return value if math.isfinite(value) else self.gap if math.isnan(value) else NUM
+
     def constants(self, start: int = 0, stop: int | None = None) -> Sequence[Constant]:
-        part = self.values[start:stop]
+        part, places = self.values[start:stop], range(len(self))[start:stop]
         if not isinstance(part, np.ndarray):
             return part
         values: list[Constant] = part.tolist()
         for index in np.flatnonzero(~np.isfinite(part)).tolist():
-            values[index] = self.gap if np.isnan(part[index]) else NUM
+            values[index] = self.constant(places[index])
         return values
 
 
@@ -165,7 +171,7 @@ class Block:
                 self.put_run(top + 1, column, run)
             else:
                 self.put_run(top + 1, column, replace(run, values=run.values[:-1]))
-                self.put(top + len(run), column, run.constants(-1)[0], run.style | CLOSING)
+                self.put(top + len(run), column, run.constant(-1), run.style | CLOSING)
         return Span(self, top, left, max(map(len, runs)) + 1, len(runs))
 
     def charts(self, *charts: "Chart") -> None:

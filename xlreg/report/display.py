@@ -5,11 +5,11 @@ import unicodedata
 
 import numpy as np
 
-from xlreg.report.block import Cell, Run
+from xlreg.report.block import Cell, Constant, Run
 from xlreg.report.style import Style
 from xlreg.table.dates import date_text
 
-_SAMPLE = 40
+_SAMPLE = 12
 
 
 def shown(cell: Cell, date1904: bool = False) -> str:
@@ -64,9 +64,9 @@ def run_width(run: Run) -> float:
     """Judged on a sample of the column, and on its extremes."""
     if isinstance(run.values, np.ndarray):
         finite = run.values[np.isfinite(run.values)]
-        extremes = [float(finite.min()), float(finite.max())] if len(finite) else []
+        extremes: list[Constant] = [float(finite.min()), float(finite.max())] if len(finite) else []
     else:
-        extremes = []
+        extremes = [max((value for value in run.values if isinstance(value, str)), key=len, default=None)]
     sample = [*run.constants(0, _SAMPLE), *run.constants(-_SAMPLE), *extremes]
     return max(cell_width(Cell(value, run.style)) for value in sample)
 

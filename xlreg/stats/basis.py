@@ -6,7 +6,7 @@ from operator import mul
 
 import numpy as np
 
-from xlreg.stats.exact import Decimals
+from xlreg.stats.exact import Decimals, root
 
 ROUNDING = Decimal("1e-14")
 """What storing the inputs to 15 digits can leave over, as a share of the size of the terms involved."""
@@ -48,7 +48,7 @@ class Basis:
         explained = list(map(mul, along, steps))
         leftover = own - sum(explained)
         sizes = [abs(coefficient) * norm for coefficient, norm in zip(coefficients, self._norms)]
-        size = own.sqrt() + sum(sizes)
+        size = root(own) + sum(sizes)
         shares = [part / size if size else part for part in sizes]
         return Projection(
             [coefficient if share > _NOISE else Decimal(0) for coefficient, share in zip(coefficients, shares)],
@@ -66,7 +66,7 @@ class Basis:
         for uses, weight in zip(self._uses, direction):
             uses.append(weight)
         self._lengths.append(projection.leftover)
-        self._norms.append(self.products[column, column].sqrt())
+        self._norms.append(root(self.products[column, column]))
 
     def inverse_diagonal(self) -> list[Decimal]:
         """The diagonal of the inverse of the kept columns' cross products."""
@@ -77,7 +77,7 @@ class Basis:
         """A row for each direction: the weights on the kept columns that give it unit length."""
         weights = np.full((len(self.columns), len(self.columns)), Decimal(0))
         for row, (direction, length) in enumerate(zip(self._directions, self._lengths)):
-            weights[row, : row + 1] = np.array(direction) / length.sqrt()
+            weights[row, : row + 1] = np.array(direction) / root(length)
         return weights
 
 

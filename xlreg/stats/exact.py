@@ -5,6 +5,7 @@ Both functions cut doubles into pieces so short that BLAS multiplies and adds th
 
 from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal, localcontext
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,14 @@ Decimals = NDArray[Any]
 WIDE = Context(prec=76)
 """Normal equations square the condition number, which the rank rule holds near 1e14. That leaves digits to spare."""
 
+root = Context(prec=28).sqrt
+"""Nothing cancels after a square root is taken, so it needs fewer digits, which is several times faster."""
+
 _SLICE_BITS = 20
 _BLOCK_ROWS = 2 ** (53 - 2 * _SLICE_BITS)  # so many products of two slices still add up exactly in a double
 _MOST_SLICES = 8  # bits further below a column's largest value cannot reach any result
 _ROWS_IN_INT64 = 64 * _BLOCK_ROWS
+_power_of_two = cache(partial(WIDE.power, 2))
 
 
 def cross_products(columns: Sequence[Floats]) -> Decimals:
@@ -32,7 +37,7 @@ def cross_products(columns: Sequence[Floats]) -> Decimals:
         for start in range(0, rows, _ROWS_IN_INT64)
     )
     with localcontext(WIDE):
-        units = np.array([Decimal(2) ** (exponent - _SLICE_BITS * _MOST_SLICES) for exponent in exponents.tolist()])
+        units = _powers_of_two(exponents - _SLICE_BITS * _MOST_SLICES)
         return np.asarray(whole * units * units[:, None])
 
 
@@ -47,6 +52,10 @@ def _whole_products(columns: Sequence[Floats], exponents: NDArray[Any]) -> NDArr
                 by_weight[i + j] = by_weight.get(i + j, 0) + (product if i == j else product + product.T)
     finest = 2 * (_MOST_SLICES - 1)
     return np.asarray(sum(part.astype(object) << _SLICE_BITS * (finest - weight) for weight, part in by_weight.items()))
+
+
+def _powers_of_two(exponents: NDArray[Any]) -> Decimals:
+    return np.array(list(map(_power_of_two, exponents.tolist())))
 
 
 def _slices(fractions: Floats) -> Iterator[Floats]:
@@ -71,7 +80,7 @@ def combinations(columns: Sequence[Floats], weights: Decimals) -> Floats:
     bits = (53 - len(columns).bit_length()) // 2
     exponents = np.frexp([np.abs(column).max(initial=0, where=np.isfinite(column)) for column in columns])[1]
     with localcontext(WIDE):
-        scaled = weights * np.array([Decimal(2) ** exponent for exponent in exponents.tolist()])
+        scaled = weights * _powers_of_two(exponents)
         rounded = scaled.astype(float)
         grid = np.frexp(np.abs(rounded).max(axis=1, keepdims=True))[1] - bits
         coarse = np.ldexp(np.rint(np.ldexp(rounded, -grid)), grid)

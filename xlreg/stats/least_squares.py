@@ -10,7 +10,7 @@ import numpy as np
 from xlreg.stats import Floats
 from xlreg.stats.basis import Basis
 from xlreg.stats.distributions import f_upper_tail, t_for_confidence, t_two_tail
-from xlreg.stats.exact import WIDE, Decimals, combinations, cross_products
+from xlreg.stats.exact import WIDE, Decimals, combinations, cross_products, root
 
 INTERCEPT = "Intercept"
 
@@ -141,7 +141,7 @@ def _solve(products: Decimals, y: Floats, columns: list[Floats], terms: list[str
         leftover = Decimal(0) if fit.is_exact else fit.leftover
         total = explained + leftover
         variance, mean_explained = _ratio(leftover, df_residual), _ratio(explained, df_regression)
-        errors = [(variance * entry).sqrt() for entry in basis.inverse_diagonal()]
+        errors = [root(variance * entry) for entry in basis.inverse_diagonal()]
 
         def by_term(figures: Sequence[Decimal], otherwise: float = np.nan) -> Floats:
             values = np.full(len(terms), otherwise)
@@ -160,10 +160,10 @@ def _solve(products: Decimals, y: Floats, columns: list[Floats], terms: list[str
             constant=constant,
             exact_fit=fit.is_exact,
             observations=len(y),
-            multiple_r=float(_ratio(explained, total).sqrt()),
+            multiple_r=float(root(_ratio(explained, total))),
             r_square=float(_ratio(explained, total)),
             adjusted_r_square=float(1 - _ratio(variance * (df_regression + df_residual), total)),
-            standard_error=float(variance.sqrt()),
+            standard_error=float(root(variance)),
             df_regression=df_regression,
             df_residual=df_residual,
             ss_regression=float(explained),

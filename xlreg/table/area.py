@@ -1,7 +1,10 @@
 """Rectangles of cells and their A1 addresses. Rows and columns count from 0."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
@@ -12,6 +15,7 @@ _CORNER = r"(?:\$?([A-Za-z]{1,3}))?(?:\$?([0-9]{1,7}))?"
 _ADDRESS = re.compile(rf"(?:{SHEET_PREFIX})?{_CORNER}(:{_CORNER})?")
 _NOT_IN_SHEET_NAMES = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]|^'|'$", re.I)
 _NEEDS_NO_QUOTES = re.compile(r"(?![A-Z]{1,3}\d+$|(R\d*)?(C\d*)?$|[RC]\d|TRUE$|FALSE$)[A-Z_]\w*", re.I | re.A)
+_top = attrgetter("top")
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,21 @@ class Area:
 
     def __str__(self) -> str:
         return self.reference(absolute=False)
+
+
+class Cover:
+    """Tells quickly which of some separate areas holds a cell."""
+
+    def __init__(self, areas: Iterable[Area]) -> None:
+        self._by_column: dict[int, list[Area]] = {}
+        for area in sorted(areas, key=_top):
+            for column in range(area.left, area.right):
+                self._by_column.setdefault(column, []).append(area)
+
+    def at(self, row: int, column: int) -> Area | None:
+        areas = self._by_column.get(column, [])
+        after = bisect_right(areas, row, key=_top)
+        return areas[after - 1] if after and row < areas[after - 1].bottom else None
 
 
 def parse_area(text: str, sheet: str = "") -> Area | None:

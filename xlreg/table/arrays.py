@@ -32,8 +32,12 @@ def _array(data: Any) -> NDArray[Any]:
     """With None for whatever stands for a missing value. A list of numbers and text must not become text throughout."""
     if isinstance(data, np.ma.MaskedArray):
         return np.array(data.tolist(), dtype=object)
-    if hasattr(data, "isna") and data.hasnans and data.dtype != float:
-        data = data.astype(object).where(data.notna(), None)
+    if hasattr(data, "isna"):
+        data = (
+            data.to_numpy()
+            if data.dtype == float or not data.hasnans
+            else data.astype(object).where(data.notna(), None)
+        )
     array = np.asarray(data, dtype=None if hasattr(data, "dtype") else object)
     return array.astype(f"{array.dtype.kind}8[us]").astype(object) if array.dtype.kind in "Mm" else array
 

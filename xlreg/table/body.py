@@ -32,9 +32,10 @@ class Body:
         # Rows after the first empty one count for little, since they may be another table.
         weights = np.where(np.cumsum(self.after_gap[2:_SAMPLE]), 0.01, 1)
         weights = np.append([1, 1], weights)[self.rows.searchsorted(sample.rows)]
-        for column, kind, value, weight in zip(sample.columns, sample.kinds, sample.values, weights):
-            text = sample.strings[int(value)] if kind == Kind.TEXT else "0"
-            votes[column] += weight * (0 if is_missing(text) else 1 if is_numeric(text) else -0.9)
+        for column, kind, value, weight in zip(
+            *(a.tolist() for a in (sample.columns, sample.kinds, sample.values, weights))
+        ):
+            votes[column] += weight * (_vote(sample.strings[int(value)]) if kind == Kind.TEXT else 1)
         return votes > 0
 
     @cached_property
@@ -58,6 +59,11 @@ class Body:
     def texts(self, row: int) -> list[str]:
         cells = self.row(row)
         return [cells.strings[int(at)].strip() for at in cells.values[cells.kinds == Kind.TEXT]]
+
+
+def _vote(text: str) -> float:
+    """A tie goes to numbers."""
+    return 0 if is_missing(text) else 1 if is_numeric(text) else -0.9
 
 
 def _is_words(text: str) -> bool:

@@ -46,9 +46,9 @@ class Column:
     def take(self, chosen: slice | Integers | Mask) -> "Column":
         return replace(self, kinds=self.kinds[chosen], values=self.values[chosen], offsets=self.offsets[chosen])
 
-    def labelled(self, date1904: bool = False) -> "Column":
-        """With its first cell used up as the label."""
-        return replace(self.take(slice(1, None)), label=self.as_label(0, date1904) if len(self) else None)
+    def labelled(self, date1904: bool = False, at: int = 0) -> "Column":
+        """With one cell as the label, and those after it as the data."""
+        return replace(self.take(slice(at + 1, None)), label=self.as_label(at, date1904) if at < len(self) else None)
 
     def named(self, default: str) -> "Column":
         """With a made-up label, if it has none of its own."""

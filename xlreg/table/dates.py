@@ -5,10 +5,11 @@ import re
 from contextlib import suppress
 from functools import cache
 
-_DAY = dt.timedelta(days=1)
+_DAY_ZERO = dt.datetime(1899, 12, 30)
 _DAYS_TO_1904 = 1462
 _MONTHS = "january february march april may june july august september october november december"
 
+_DIGIT = re.compile(r"\d")
 _TIME = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap]m)?"
 _ZONE = r"(?:z| ?utc| ?(?P<zone>[+-]\d\d:?\d\d))?"
 _YEAR, _MONTH, _NAME = r"(?P<year>\d{4}|\d\d)", r"(?P<month>\d\d?)", r"(?P<month>[a-z]{3,9})\.?"
@@ -31,8 +32,8 @@ DATE_ORDERS = ("dmy", "mdy")
 def serial(moment: dt.date | dt.time, date1904: bool = False) -> float:
     """The number that Excel stores for a date or a time of day."""
     if isinstance(moment, dt.time):
-        return dt.timedelta(0, moment.second, moment.microsecond, minutes=moment.minute, hours=moment.hour) / _DAY
-    days = moment.toordinal() - dt.date(1899, 12, 30).toordinal()
+        return (moment.hour * 3_600 + moment.minute * 60 + moment.second + moment.microsecond / 1e6) / 86_400
+    days = moment.toordinal() - _DAY_ZERO.toordinal()
     # Excel counts a 29 February 1900, so the days before it are one lower.
     days -= _DAYS_TO_1904 if date1904 else days < 61
     return days + (serial(moment.time()) if isinstance(moment, dt.datetime) else 0.0)
@@ -42,7 +43,7 @@ def date_text(number: float, date1904: bool = False) -> str:
     """A serial number as `2024-03-31`, with the time of day if it has one."""
     days = number + (_DAYS_TO_1904 if date1904 else number < 61)
     try:
-        moment = dt.datetime(1899, 12, 30) + dt.timedelta(seconds=round(days * 86_400))
+        moment = _DAY_ZERO + dt.timedelta(seconds=round(days * 86_400))
     except (OverflowError, ValueError):
         return f"{number:g}"
     return str(moment.time()) if 0 <= number < 1 else str(moment).removesuffix(" 00:00:00")
@@ -50,13 +51,24 @@ def date_text(number: float, date1904: bool = False) -> str:
 
 def read_date(text: str) -> dict[str, dt.datetime | dt.time]:
     """The moment that text names under each order of day and month that it allows. Empty if it is no date."""
-    text = " ".join(text.lower().split())
     found: dict[str, dt.datetime | dt.time] = {}
-    if match := next(filter(None, (pattern.fullmatch(text) for pattern in _patterns())), None):
-        for order in DATE_ORDERS:
+    if match := _layout(text):
+        for orders in zip(DATE_ORDERS) if "first" in match.re.groupindex else [DATE_ORDERS]:
             with suppress(ValueError):
-                found[order] = _moment(match, order)
+                found |= dict.fromkeys(orders, _moment(match, orders[0]))
     return found
+
+
+def has_date_layout(text: str) -> bool:
+    """Whether text could be a date, whatever its digits are."""
+    return bool(_layout(text))
+
+
+def _layout(text: str) -> re.Match[str] | None:
+    if len(text) > 50 or not _DIGIT.search(text):
+        return None
+    text = " ".join(text.lower().split())
+    return next(filter(None, (pattern.fullmatch(text) for pattern in _patterns())), None)
 
 
 @cache

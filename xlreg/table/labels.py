@@ -26,6 +26,13 @@ def starts_with_labels(columns: Sequence[Column]) -> bool:
     return False
 
 
+def margin_above_labels(columns: Sequence[Column]) -> int:
+    """The number of empty rows before a row of names. Empty rows before data are missing values, so none."""
+    margin = min((int(np.argmax(column.kinds > 0)) for column in columns if column.kinds.any()), default=0)
+    rests = (column.take(slice(margin, None)) for column in columns if margin < len(column))
+    return margin if margin and any(map(_starts_with_name, rests)) else 0
+
+
 def are_years(values: Floats) -> Mask:
     return np.asarray((values >= 1900) & (values <= 2100) & (values % 1 == 0))
 

@@ -9,7 +9,7 @@ from xlreg.table.column import Column
 from xlreg.table.design import Design, build_design, needs_periods
 from xlreg.table.expression import Expression, Name, names, substitute
 from xlreg.table.grammar import looks_like_term, parse
-from xlreg.table.periods import read_time, time_beside, time_order
+from xlreg.table.periods import note_skips, read_time, time_beside, time_order
 from xlreg.table.reader import Reader
 from xlreg.table.text import Conventions
 from xlreg.table.variable import Variable, read_variable
@@ -44,16 +44,18 @@ def read_design(reader: Reader, y: str, x: Sequence[str], constant: bool = True,
         ]
 
     [response], predictors = expressions(y, True), [one for text in x for one in expressions(text, False)]
-    variables, periods = catalogue.variables, bool(time) or any(map(needs_periods, [response, *predictors]))
+    variables, counts_rows = catalogue.variables, any(map(needs_periods, [response, *predictors]))
     if time:
         unordered = read_time(reader, single(time))
         order = time_order(unordered)
         clock: Variable | None = unordered.take(order)
         variables = {name: variable.take(order) for name, variable in variables.items()}
     else:
-        clock = time_beside(reader, columns[references[0]][0]) if periods else None
+        clock = time_beside(reader, columns[references[0]][0]) if counts_rows else None
     design = build_design(response, predictors, variables, constant, reader.notes, reader.memory)
-    return replace(design, periods=periods, time=clock)
+    if clock and counts_rows:
+        note_skips(clock, reader.notes)
+    return replace(design, periods=counts_rows or bool(time), time=clock)
 
 
 def design_of(y: Column, x: Sequence[Column], constant: bool, notes: list[str], conventions: Conventions) -> Design:

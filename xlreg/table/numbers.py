@@ -6,6 +6,11 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
+from xlreg.stats import Floats
+from xlreg.table.shapes import Shapes
+
 MARKS = ("point", "comma")
 
 _MISSING = {"", "n/a", "n.a.", "n.a", "na", "nan", "null", "none", "missing", "?", ".", ".."}
@@ -20,6 +25,7 @@ _DRESSED = re.compile(
     rf"(?P<after>(?:[)%\- ]|{_MONEY}){{0,6}})"
 )
 _DASH = re.compile(rf"{_MONEY} ?-|- ?{_MONEY}")
+_POWER = re.compile(r"\d ?[eE][+\u2212-]?\d")
 _DIGITS = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
     "comma": re.compile(r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\2\d{3})*)(?:,(\d+))?"),
@@ -79,3 +85,34 @@ def readings(text: str) -> dict[str, float]:
     if re.search("[$£¥₹]", match["before"]) and "R$" not in dress and len(set(found.values())) > 1:
         del found["comma"]  # these signs lead amounts only where the decimal mark is a point
     return {mark: number for mark, number in found.items() if math.isfinite(number)}
+
+
+def all_readings(shapes: Shapes) -> Floats:
+    """`readings` of many texts: a row for each of MARKS, with NaN where it is not allowed."""
+    found = np.full((len(MARKS), len(shapes.texts)), np.nan)
+    is_number = shapes.each(lambda shape: bool(readings(shape)) or bool(_POWER.search(shape)))
+    if not is_number.any():
+        return found
+    is_simple = shapes.each(lambda shape: bool(_scales(shape)))
+    digits, scales = (
+        shapes.digits(),
+        shapes.each(lambda shape: [_scales(shape).get(m, (0, b"")) for m in MARKS], object),
+    )
+    for row, (signs, powers) in zip(found, scales.transpose(1, 2, 0)):
+        allowed = signs.astype(bool)
+        row[allowed] = np.fromiter(map(float, digits[allowed] + powers[allowed]), float) * signs[allowed].astype(float)
+    for at in np.flatnonzero(is_number & ~is_simple).tolist():
+        found[:, at] = [readings(shapes.texts[at]).get(mark, np.nan) for mark in MARKS]
+    return found
+
+
+@lru_cache(4096)
+def _scales(shape: str) -> dict[str, tuple[int, bytes]]:
+    """The sign and the power of ten that turn a text's digits into its number, if nothing else is needed."""
+    digits = "".join(filter(str.isdigit, shape))
+    if "1" not in digits or not digits.isascii() or len(digits) > 100 or _POWER.search(shape):
+        return {}
+    return {
+        mark: (1 if number > 0 else -1, b"e%d" % round(math.log10(abs(number) / float(digits))))
+        for mark, number in readings(shape).items()
+    }

@@ -14,6 +14,7 @@ from xlreg.table.labels import are_years
 from xlreg.table.reader import Reader
 from xlreg.table.text import is_date
 from xlreg.table.variable import Variable, read_variable
+from xlreg.words import listing
 
 _QUARTER = re.compile(r"\s*(?:(?P<year>\d{4})\W?Q(?P<quarter>[1-4])|Q(?P<q>[1-4])\W?(?P<y>\d{4}))\s*", re.I)
 
@@ -58,6 +59,18 @@ def time_beside(reader: Reader, column: Column) -> Variable | None:
             f"The dates in {time.column.line} are not in order. The rows were taken as periods as they stand."
         )
     return None
+
+
+def note_skips(time: Variable, notes: list[str]) -> None:
+    """Where a steady series leaves periods out. Daily data may skip weekends and holidays."""
+    gaps = np.diff(time.values)
+    usual = np.median(gaps)
+    is_steady = np.mean(np.abs(gaps - usual) < usual / 8) >= 0.7 and not (time.is_date and usual <= 1)
+    if len(rows := np.flatnonzero(is_steady & (gaps > 1.75 * usual)).tolist()):
+        notes.append(
+            f"{time.name} skips periods after {listing(map(time.column.place, rows), len(rows))}, but trends, seasons "
+            "and lags count rows. Add a row for each missing period, with y left blank."
+        )
 
 
 def _falls(steps: Floats, strictly: bool) -> bool:

@@ -14,7 +14,7 @@ from xlreg.table.column import Column
 from xlreg.table.extent import first_data_row, table_under
 from xlreg.table.grid import Kind
 from xlreg.table.headers import Headers
-from xlreg.table.labels import starts_with_labels
+from xlreg.table.labels import margin_above_labels, starts_with_labels
 from xlreg.table.numbers import folded
 from xlreg.table.references import Place, resolve
 from xlreg.table.text import Conventions
@@ -126,13 +126,14 @@ class Reader:
         tables = self._tables(headed)
         plain = self._plain({given: place.area for given, place in settled.items() if not place.headed}, across, paired)
         everything = [column for columns in plain.values() for column in columns]
-        if self._has_labels(everything, headed):
+        margin = 0 if self.labels is False else margin_above_labels(everything)
+        if margin or self._has_labels(everything, headed):
             plain = {
-                place: [column.labelled(self.book.date1904) for column in columns] for place, columns in plain.items()
+                place: [column.labelled(self.book.date1904, margin) for column in columns]
+                for place, columns in plain.items()
             }
         lines = {given: tables[place.area] if place.headed else plain[given] for given, place in settled.items()}
-        count = sum(map(len, lines.values()))
-        limits.check("The ranges have {} columns", count, SHEET_ROWS if across else limits.COLUMNS, "Choose fewer.")
+        _check_count(sum(map(len, lines.values())), bool(across))
         return _same_length(lines) if paired else {place: list(map(_trimmed, lines[place])) for place in lines}
 
     def _whole_columns_settled(self, places: list[Place], across: bool) -> dict[Place, Place]:
@@ -181,6 +182,7 @@ class Reader:
             row, column = top * (area.height == SHEET_ROWS), left * (area.width == SHEET_COLUMNS)
             width = right - column if by_rows[place] or area.width == SHEET_COLUMNS else area.width
             height = bottom - row if not by_rows[place] or area.height == SHEET_ROWS else area.height
+            _check_count(height if by_rows[place] else width, by_rows[place])
             cells = self.book.grid(area.sheet).cells(
                 area.overlap(area.part(row, column, height, width)) or area.part(0, 0)
             )
@@ -205,6 +207,11 @@ class Reader:
             if len(hidden) and len(used := np.intersect1d(hidden, column.numbering)):
                 rows = "row" + "s" * (len(used) > 1)
                 self.notes.append(f"Used although hidden or filtered out: {rows} {listing(used, len(used))}.")
+
+
+def _check_count(variables: int, across: bool) -> None:
+    what, advice = ("rows", "Choose fewer, or group by columns.") if across else ("columns", "Choose fewer.")
+    limits.check(f"The ranges have {{}} {what}", variables, limits.COLUMNS, advice)
 
 
 def _is_row(place: Place) -> bool:

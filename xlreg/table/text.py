@@ -1,16 +1,16 @@
 """Reads the text cells of one column as numbers or dates, where the column leaves each of them one reading."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
-from xlreg.stats import Floats
-from xlreg.table.dates import DATE_ORDERS, read_date, serial
-from xlreg.table.numbers import MARKS, is_missing, readings
-
-Readings = dict[str, float]
+from xlreg.stats import Floats, Mask
+from xlreg.table.dates import DATE_ORDERS, has_date_layout, read_date, serial
+from xlreg.table.numbers import MARKS, all_readings, is_missing, readings
+from xlreg.table.shapes import Shapes
 
 
 @dataclass(frozen=True)
@@ -22,34 +22,39 @@ class Conventions:
     date1904: bool = False
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Reading:
-    """Text that is in none of these is neither a number nor a date."""
+    """Arrays have an item for each text."""
 
-    numbers: dict[str, float] = field(default_factory=dict)
-    dates: dict[str, float] = field(default_factory=dict)
-    unclear: dict[str, Readings] = field(default_factory=dict)
-    """Each reading that the text could have, by decimal mark or date order."""
+    shapes: Shapes
+    values: Floats
+    """NaN for a text with no reading, or with two."""
+    is_date: Mask
+    options: Floats
+    """A row for each decimal mark, which for a date stands for each order."""
+    marks: list[str]
+    """The decimal marks that all of the numbers allow."""
+
+    @property
+    def unclear(self) -> Mask:
+        return np.asarray(np.isnan(self.values) & _is_read(self.options))
 
 
 def read_texts(texts: Sequence[str], others: Floats, conventions: Conventions) -> Reading:
     """`others` are the real numbers in the same column."""
-    numbers = {text: found for text in texts if (found := readings(text))}
-    dates = {text: found for text in texts if text not in numbers and (found := _dates(text, conventions.date1904))}
-    marks, orders = _shared(MARKS, numbers), _shared(DATE_ORDERS, dates)
-    if len(marks) != 1:
-        marks = [conventions.decimal] if conventions.decimal else _by_size(numbers, others, marks)
-    if len(orders) != 1 and conventions.date_order:
-        orders = [conventions.date_order]
-    reading = Reading()
-    for candidates, allowed, settled in (numbers, marks, reading.numbers), (dates, orders, reading.dates):
-        for text, found in candidates.items():
-            values = {found[way] for way in allowed if way in found} or set(found.values())
-            if len(values) == 1:
-                settled[text] = values.pop()
-            else:
-                reading.unclear[text] = found
-    return reading
+    shapes = Shapes(texts)
+    numbers = all_readings(shapes)
+    dates = np.full_like(numbers, np.nan)
+    candidates = np.flatnonzero(shapes.each(has_date_layout) & ~_is_read(numbers))
+    found = (_dates(texts[at], conventions.date1904) for at in candidates.tolist())
+    dates[:, candidates] = np.transpose([[serials.get(order, np.nan) for order in DATE_ORDERS] for serials in found])
+    marks, orders = (allowed_marks := _shared(numbers)), _shared(dates)
+    if marks.sum() != 1:
+        marks = np.equal(MARKS, conventions.decimal) if conventions.decimal else _by_size(numbers, others, marks)
+    if orders.sum() != 1 and conventions.date_order:
+        orders = np.equal(DATE_ORDERS, conventions.date_order)
+    values = np.fmin(_settled(numbers, marks), _settled(dates, orders))
+    return Reading(shapes, values, _is_read(dates), np.fmin(numbers, dates), list(compress(MARKS, allowed_marks)))
 
 
 def is_numeric(text: str) -> bool:
@@ -67,24 +72,31 @@ def is_wording(text: str) -> bool:
 
 
 @lru_cache(4096)
-def _dates(text: str, date1904: bool) -> Readings:
-    if len(text) > 50 or not any(map(str.isdigit, text)):
-        return {}
+def _dates(text: str, date1904: bool) -> dict[str, float]:
     return {order: serial(moment, date1904) for order, moment in read_date(text).items()}
 
 
-def _shared(ways: Sequence[str], candidates: Mapping[str, Readings]) -> list[str]:
-    return [way for way in ways if all(way in found for found in candidates.values())]
+def _is_read(options: Floats) -> Mask:
+    return np.asarray(~np.isnan(options).all(axis=0))
 
 
-def _by_size(numbers: Mapping[str, Readings], others: Floats, marks: list[str]) -> list[str]:
+def _shared(options: Floats) -> Mask:
+    """The ways of reading that suit every text which has one."""
+    return np.asarray(~np.isnan(options[:, _is_read(options)]).any(axis=1))
+
+
+def _settled(options: Floats, ways: Mask) -> Floats:
+    """Each text's one value under the chosen ways. A text that suits none of them is read as it can be."""
+    chosen = np.where(ways[:, None], options, np.nan)
+    first, second = np.where(_is_read(chosen), chosen, options)
+    return np.where(np.fmin(first, second) == np.fmax(first, second), np.fmin(first, second), np.nan)
+
+
+def _by_size(numbers: Floats, others: Floats, marks: Mask) -> Mask:
     """Settle `1,200` or `1.200` for the decimal point when the other reading is far from the column's other values."""
-    open_ = [found for found in numbers.values() if len(set(found.values())) > 1]
-    sizes = np.abs(
-        np.append(others, [next(iter(found.values())) for found in numbers.values() if len(set(found.values())) == 1])
-    )
-    if not (marks and open_ and sizes.any()):
+    clear = _settled(numbers, np.ones(len(MARKS), bool))
+    open_, sizes = np.abs(numbers[:, np.isnan(clear) & _is_read(numbers)]), np.abs(np.append(others, clear))
+    if not len(sizes := sizes[sizes > 0]):
         return marks
-    low, high = sizes[sizes > 0].min() / 10, sizes.max() * 10
-    plausible = [mark for mark in marks if all(low <= abs(found[mark]) <= high for found in open_)]
-    return plausible if plausible == ["point"] else marks
+    plausible = marks & ((open_ >= sizes.min() / 10) & (open_ <= sizes.max() * 10)).all(axis=1)
+    return plausible if list(compress(MARKS, plausible)) == ["point"] else marks

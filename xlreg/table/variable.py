@@ -63,29 +63,23 @@ def read_variable(column: Column, conventions: Conventions, notes: list[str], ca
         )
     is_text = kinds == Kind.TEXT
     is_number = (kinds >= Kind.NUMBER) & (kinds <= Kind.BOOLEAN)
-    distinct, which = np.unique(column.values[is_text].astype(np.intp), return_inverse=True)
-    texts = [column.strings[index] for index in distinct.tolist()]
-    reading = read_texts(texts, column.values[is_number], conventions)
-
-    def cells_whose_text(holds: Sequence[bool]) -> Mask:
-        chosen = np.zeros(len(kinds), bool)
-        chosen[is_text] = np.array(holds, bool)[which]
-        return chosen
-
-    known = reading.numbers | reading.dates
     values = np.where(is_number, column.values, np.nan)
-    values[is_text] = np.array([known.get(text, np.nan) for text in texts])[which]
-    unread = cells_whose_text([text not in known and not is_missing(text) for text in texts])
-    if unread.any():
-        words = unread & ~cells_whose_text([text in reading.unclear or is_bare_dash(text) for text in texts])
-        if categories and _is_categorical(words, values):
-            return _categories(column, notes, conventions)
-        raise _refusal(column, words if words.any() else unread, reading, conventions)
-    if (converted := is_text & ~np.isnan(values)).any():
-        notes.append(_conversion_note(column, converted, values, reading, conventions))
+    is_date = kinds == Kind.DATE
+    if is_text.any():
+        distinct, which = np.unique(column.values[is_text].astype(np.intp), return_inverse=True)
+        reading = read_texts([column.strings[at] for at in distinct.tolist()], values[is_number], conventions)
+        values[is_text], is_date[is_text] = reading.values[which], reading.is_date[which]
+        unread, words = np.zeros((2, len(kinds)), bool)
+        unread[is_text] = (np.isnan(reading.values) & ~reading.shapes.each(is_missing))[which]
+        if unread.any():
+            words[is_text] = unread[is_text] & ~(reading.unclear | reading.shapes.each(is_bare_dash))[which]
+            if categories and _is_categorical(words, values):
+                return _categories(column, notes, conventions)
+            raise _refusal(column, words if words.any() else unread, reading, conventions)
+        if (converted := is_text & ~np.isnan(values)).any():
+            notes.append(_conversion_note(column, converted, values, is_date, conventions))
     _note_missing(column, values, notes)
-    dates = (kinds == Kind.DATE) | cells_whose_text([text in reading.dates for text in texts])
-    return Variable(column, values, is_date=_mostly(dates[~np.isnan(values)]))
+    return Variable(column, values, is_date=_mostly(is_date[~np.isnan(values)]))
 
 
 def complete_rows(variables: Sequence[Variable], notes: list[str]) -> Mask:
@@ -160,21 +154,22 @@ def _refusal(column: Column, unread: Mask, reading: Reading, conventions: Conven
     found = f"{_cell(column, unread)} holds {quoted(text)}"
     if is_bare_dash(text):
         return InputError(f"{found}, which could mean zero or unknown. Type 0, or empty the cell.")
-    if ways := reading.unclear.get(text):
-        if "dmy" in ways:
-            either = " or ".join(date_text(value, conventions.date1904) for value in ways.values())
+    if reading.unclear[at := reading.shapes.texts.index(text)]:
+        ways = reading.options[:, at].tolist()
+        if reading.is_date[at]:
+            either = " or ".join(date_text(value, conventions.date1904) for value in ways)
             return InputError(f"{found}, which could be {either}. Retype it, or add --date-order dmy or mdy.")
-        either = " or ".join(map(label_text, ways.values()))
+        either = " or ".join(map(label_text, ways))
         return InputError(f"{found}, which could be {either}. Retype it, or add --decimal point or --decimal comma.")
     others = np.flatnonzero(unread)[1:]
     more = f" Also not numbers: {listing(map(column.place, others), len(others))}." if len(others) else ""
     return InputError(f"{found}, which is not a number. Correct it, or empty the cell to leave it out.{more}")
 
 
-def _conversion_note(column: Column, cells: Mask, values: Floats, reading: Reading, conventions: Conventions) -> str:
+def _conversion_note(column: Column, cells: Mask, values: Floats, is_date: Mask, conventions: Conventions) -> str:
     def conversion(index: int) -> str:
         text, value = column.text(index), float(values[index])
-        shown = date_text(value, conventions.date1904) if text in reading.dates else label_text(value)
+        shown = date_text(value, conventions.date1904) if is_date[index] else label_text(value)
         return f"{column.place(index)} ({quoted(text)} as {shown})"
 
     places = np.flatnonzero(cells)

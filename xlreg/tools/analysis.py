@@ -23,6 +23,8 @@ from xlreg.tools.footprint import Footprint
 from xlreg.tools.recipe import Recipe
 from xlreg.words import listing, quoted
 
+_NOTES_AT_EACH_END = 20
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -32,7 +34,12 @@ class Analysis:
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(self.reader.notes))
+        """Of very many, the first and last: those on single columns come before those on the whole analysis."""
+        notes = list(dict.fromkeys(self.reader.notes))
+        if len(notes) > 3 * _NOTES_AT_EACH_END:
+            left_out = len(notes) - 2 * _NOTES_AT_EACH_END
+            notes[_NOTES_AT_EACH_END:-_NOTES_AT_EACH_END] = [f"{left_out:,} more notes are not shown."]
+        return notes
 
     @cached_property
     def ranges(self) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from xlreg.report.block import Formula
 from xlreg.report.page import Page
-from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, Area
+from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, Area, Cover
 from xlreg.table.column import Column
 from xlreg.table.grid import Grid, Kind
 
@@ -37,8 +37,10 @@ class Footprint:
     checksums: Mapping[Area, int]
     """For each rectangle that was filled."""
     inputs: Sequence[Input]
-    looks: Sequence[int]
-    """Of the styles used."""
+    looks: Mapping[Area, Sequence[int]]
+    """Of the styles used in each rectangle."""
+    frames: Sequence[Area]
+    """Where the charts stand. Some programs rename a chart when they save."""
 
     @staticmethod
     def of(page: Page, corner: Area, typed: Mapping[str, object]) -> "Footprint":
@@ -60,8 +62,7 @@ class Footprint:
             )
             for area in page.filled()
         }
-        styles = {cell.style for cell in page.cells.values()} | {run.style for run in page.runs}
-        return Footprint(corner, checksums, inputs, sorted({style.look for style in styles}))
+        return Footprint(corner, checksums, inputs, _looks(page, checksums), [one.frame for one in page.figures])
 
     def changed(self, grid: Grid, formulas: Formulas) -> list[Area]:
         """The rectangles that no longer hold what was written, input cells apart."""
@@ -80,10 +81,13 @@ class Footprint:
         def offset(area: Area) -> list[int]:
             return [area.top - self.corner.top, area.left - self.corner.left]
 
+        def extent(area: Area) -> list[int]:
+            return [*offset(area), area.height, area.width]
+
         return {
-            "areas": [[*offset(area), area.height, area.width, checksum] for area, checksum in self.checksums.items()],
+            "areas": [[*extent(area), checksum, *self.looks[area]] for area, checksum in self.checksums.items()],
             "inputs": [[*offset(one.cell), one.caption, one.written] for one in self.inputs],
-            "looks": self.looks,
+            "charts": list(map(extent, self.frames)),
         }
 
     @staticmethod
@@ -94,11 +98,19 @@ class Footprint:
                 raise ValueError(found)
             return found
 
-        checksums = {
-            area(top, left, height, width): int(checksum) for top, left, height, width, checksum in stored["areas"]
-        }
+        checksums = {area(*numbers[:4]): int(numbers[4]) for numbers in stored["areas"]}
+        looks = {area(*numbers[:4]): list(map(int, numbers[5:])) for numbers in stored["areas"]}
         inputs = [Input(area(row, column), str(caption), value) for row, column, caption, value in stored["inputs"]]
-        return Footprint(corner, checksums, inputs, list(map(int, stored["looks"])))
+        return Footprint(corner, checksums, inputs, looks, [area(*numbers) for numbers in stored["charts"]])
+
+
+def _looks(page: Page, areas: Iterable[Area]) -> dict[Area, list[int]]:
+    cover, styles = Cover(areas), defaultdict(set)
+    for place, cell in page.cells.items():
+        styles[cover.at(*place)].add(cell.style)
+    for run in page.runs:
+        styles[cover.at(run.row, run.column)].add(run.style)
+    return {area: sorted({style.look for style in styles[area]}) for area in areas}
 
 
 _Shapes = dict[int, list[tuple[int, int, int]]]
@@ -123,8 +135,8 @@ def _checksum(area: Area, columns: Sequence[Column], shapes: _Shapes) -> int:
     checksum = 0
     for at, column in enumerate(columns, area.left):
         is_number = (column.kinds >= Kind.NUMBER) & (column.kinds <= Kind.BOOLEAN) & ~(np.abs(column.values) < 1e-300)
-        # About seven digits of each number, since some programs save only fifteen.
-        marks = (np.where(is_number, column.values, 0).view(np.int64) + (1 << 28)) >> 29
+        # About seven digits of each number, since some programs save only fifteen. The cut is at no round number.
+        marks = (np.where(is_number, column.values, 0).view(np.int64) + 0x1234_5679) >> 29
         marks += column.kinds != Kind.EMPTY
         for row in np.flatnonzero(column.kinds == Kind.TEXT).tolist():
             marks[row] = zlib.crc32(" ".join(column.text(row).split()).encode(errors="replace"))

@@ -18,6 +18,7 @@ from xlreg import limits
 Result = TypeVar("Result")
 
 _PIECE = 1 << 20
+_WORTH_A_THREAD = 1 << 16
 _RAW_DEFLATE = -15
 _ENCRYPTED, _SIZES_FOLLOW_DATA = 0x01, 0x08
 _ADVICE = "If it is an ordinary workbook, copy the data to a new one."
@@ -110,6 +111,9 @@ def in_background(work: Callable[[bytes], Result], pieces: Iterable[bytes], thre
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as workers:
         for piece in pieces:
+            if not pending and len(piece) < _WORTH_A_THREAD:
+                yield work(piece)
+                continue
             pending.append(workers.submit(work, piece))
             if len(pending) > 2:
                 yield pending.popleft().result()

@@ -43,6 +43,8 @@ def rows_xml(page: Page, style_index: StyleIndex, kept: Kept) -> Iterator[bytes]
     for (row, column), cell in page.cells.items():
         formula = f"<f>{escaped(cell.value.text)}</f>".encode() if isinstance(cell.value, Formula) else b""
         singles[row][column] = _start(row, column, style_index(cell.style)) + _rest(cell.shown, formula)
+    heights = {row: b' ht="%d"' % (cell.style.size * 1.4) for (row, _), cell in page.cells.items() if cell.style.size}
+    attributes = heights | kept.rows
     for (row, column), xml in kept.cells.items():
         singles[row][column] = xml
     restyled: dict[int, dict[int, int]] = defaultdict(dict)
@@ -60,7 +62,7 @@ def rows_xml(page: Page, style_index: StyleIndex, kept: Kept) -> Iterator[bytes]
             for at, style in restyled.get(top, {}).items():
                 cells[at] = _start(top, at, style) + _START.sub(b"", cells.get(at, b"/>"), 1)
             content = b"".join(cells[at] for at in sorted(cells))
-            small.append(b'<row r="%d"%b>%b</row>' % (top + 1, kept.rows.get(top, b""), content))
+            small.append(b'<row r="%d"%b>%b</row>' % (top + 1, attributes.get(top, b""), content))
         elif present:
             step = max(1, _CELLS_AT_ONCE // len(present))
             for start in range(top, bottom, step):
@@ -73,7 +75,10 @@ def rows_xml(page: Page, style_index: StyleIndex, kept: Kept) -> Iterator[bytes]
 
 class _Column:
     def __init__(self, run: Run, number: int, style: int) -> None:
-        self.run, self._style = run, style
+        self.run = run
+        # What comes before each cell's row number, and what comes after.
+        self.before, _, after = _start(0, run.column, style).partition(b'1"')
+        self.after = b'"' + after
         self._formula = self._first_formula = b""
         if run.formula:
             cells = Area("", run.row, run.column, len(run)).address()
@@ -81,30 +86,37 @@ class _Column:
             self._first_formula = f'<f t="shared" ref="{cells}" si="{number}">{escaped(run.formula.text)}</f>'.encode()
 
     def cell(self, row: int) -> bytes:
-        [value] = self.run.constants(row - self.run.row, row - self.run.row + 1)
         formula = self._first_formula if row == self.run.row else self._formula
-        return _start(row, self.run.column, self._style) + _rest(value, formula)
+        return b"%b%d%b%b" % (self.before, row + 1, self.after, _rest(self.run.constant(row - self.run.row), formula))
 
-    def pieces(self, top: int, bottom: int) -> tuple[bytes, bytes, list[bytes], bytes]:
-        """What comes before each cell's row number, what comes after, each cell's own part, and what ends them all."""
+    def pieces(self, top: int, bottom: int) -> tuple[bytes, list[bytes], bytes]:
+        """What starts every cell's content, each cell's own part, and what ends them all."""
         start, stop = top - self.run.row, bottom - self.run.row
-        before, after = _start(0, self.run.column, self._style).split(b'1"', 1)
-        values = self.run.values[start:stop]
-        if isinstance(values, np.ndarray) and np.isfinite(values).all():
-            return before, b'"' + after + b">" + self._formula + b"<v>", _spelt(values), b"</v></c>"
-        return before, b'"' + after, [_rest(value, self._formula) for value in self.run.constants(start, stop)], b""
+        values, opening, closing = self.run.values[start:stop], b">" + self._formula + b"<v>", b"</v></c>"
+        if not isinstance(values, np.ndarray):
+            return b"", [_rest(value, self._formula) for value in values], b""
+        if (finite := np.isfinite(values)).all():
+            return opening, _spelt(values).split(b","), closing
+        own = (
+            (opening + _spelt(np.where(finite, values, 0)) + closing)
+            .replace(b",", closing + b"," + opening)
+            .split(b",")
+        )
+        for at in np.flatnonzero(~finite).tolist():
+            own[at] = _rest(self.run.constant(start + at), self._formula)
+        return b"", own, b""
 
 
 def _like_rows(columns: list[_Column], top: int, bottom: int) -> bytes:
     """Rows that have the same columns, joined from whole lists at a time."""
-    numbers = _spelt(np.arange(top + 1.0, bottom + 1))
+    numbers = _spelt(np.arange(top + 1.0, bottom + 1)).split(b",")
     pattern: list[bytes] = [b'<row r="', b""]
     varying, ending = [numbers], b'">'
     for column in columns:
-        before, after, own, end = column.pieces(top, bottom)
-        pattern += [ending + before, b"", after, b""]
+        opening, own, closing = column.pieces(top, bottom)
+        pattern += [ending + column.before, b"", column.after + opening, b""]
         varying += [numbers, own]
-        ending = end
+        ending = closing
     pattern.append(ending + b"</row>")
     pieces = pattern * (bottom - top)
     for position, values in enumerate(varying):
@@ -112,11 +124,11 @@ def _like_rows(columns: list[_Column], top: int, bottom: int) -> bytes:
     return b"".join(pieces)
 
 
-def _spelt(numbers: Floats) -> list[bytes]:
-    """The shortest text that reads back as each number."""
+def _spelt(numbers: Floats) -> bytes:
+    """The shortest text that reads back as each number, with commas between."""
     is_whole = not (numbers % 1).any() and np.abs(numbers).max() < 2**53
     array = np.ascontiguousarray(numbers, np.int64 if is_whole else float)
-    return orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b",")
+    return orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
 
 
 def _start(row: int, column: int, style: int) -> bytes:
@@ -126,6 +138,8 @@ def _start(row: int, column: int, style: int) -> bytes:
 def _rest(value: Constant, formula: bytes) -> bytes:
     """A cell after its address and style."""
     match value:
+        case str() if value and not formula:
+            return _text(value)
         case bool():
             return b' t="b">%b<v>%d</v></c>' % (formula, value)
         case float() | int():
@@ -134,7 +148,7 @@ def _rest(value: Constant, formula: bytes) -> bytes:
             return b' t="e">%b<v>%b</v></c>' % (formula, escaped(value.code).encode())
         case _ if formula:
             return b' t="str">%b<v>%b</v></c>' % (formula, escaped(value or "").encode())
-    return _text(value) if value else b"/>"
+    return b"/>"
 
 
 @lru_cache(1024)

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from xlreg.tools.forecast.model import Model
-from xlreg.tools.forecast.timeline import skips
 from xlreg.words import counted, figure, listing
 
 
 def cautions(model: Model) -> Iterator[str]:
-    fit, time = model.fit, model.design.time
+    fit = model.fit
     if left_out := [fit.terms[term].strip() for term in fit.redundant]:
         yield (
             f"Left out of the fit as constant, or as repeating other columns: {listing(left_out)}. The data cannot "
@@ -31,8 +30,3 @@ def cautions(model: Model) -> Iterator[str]:
     lags = {name: source for name, source in model.sources.items() if source.lag}
     if missing := [name for name, source in lags.items() if np.isnan(model.values(source, model.next_row + 1)[-1])]:
         yield f"The data lack {listing(missing)} for the next period. Unless it is set, an earlier value stands in."
-    if time and (lags or model.period) and len(rows := skips(time)):
-        yield (
-            f"{time.name} skips periods after {listing(map(time.column.place, rows), len(rows))}, but trends, seasons "
-            "and lags count rows. Add a row for each missing period, with y left blank."
-        )

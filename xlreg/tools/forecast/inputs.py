@@ -81,12 +81,12 @@ def number(given: str | float, name: str, conventions: Conventions, like: Sequen
     if not isinstance(given, str):
         given, conventions = repr(float(given)), Conventions("point")
     reading = read_texts([text := given.strip()], np.array(like), conventions)
-    if text in reading.unclear or (conventions.decimal != "comma" and _could_be_two(text, like)):
+    if reading.unclear[0] or (conventions.decimal != "comma" and _could_be_two(text, like)):
         raise InputError(
             f"{quoted(text)} for {name} can be read in two ways. "
             "Write one number without separators, such as 1200 or 1.2, and a date as 2024-03-31."
         )
-    if (value := (reading.numbers | reading.dates).get(text)) is None:
+    if np.isnan(value := float(reading.values[0])):
         advice = " Repeat the option for each further value." if re.search("[,;=]", text) else ""
         raise InputError(f"{name} needs a number, not {quoted(text)}.{advice}")
     return value

@@ -52,14 +52,6 @@ def times_of(time: Variable, rows: int, date1904: bool) -> Floats | None:
     return None if times is None else times[:rows]
 
 
-def skips(time: Variable) -> Integers:
-    """The rows after which a steady series leaves periods out. Daily data may skip weekends and holidays."""
-    gaps = np.diff(time.values)
-    usual = np.median(gaps)
-    is_steady = np.mean(np.abs(gaps - usual) < usual / 8) >= 0.7 and not (time.is_date and usual <= 1)
-    return np.flatnonzero(is_steady & (gaps > 1.75 * usual))
-
-
 def lag_between(series: Floats, copy: Floats) -> int:
     """By how many rows `copy` trails `series`, or 0 if it is no copy."""
     rows = np.flatnonzero(~np.isnan(series + copy))[-3 * _LONGEST_CYCLE :]
