@@ -28,6 +28,13 @@ DEFINITIONS = 50
 CASES = 100
 PERIODS_AHEAD = 1_000
 DRAWS = 1_000_000
+RANDOM_NUMBERS = 10_000_000
+BINS = 10_000
+ANOVA_CELLS = 50_000
+"""Samples times columns in a two-factor ANOVA with replication. Each has four figures in the report."""
+MODEL_COLUMNS = 200
+BEST_SUBSETS = 22
+"""Predictors, whose subsets double with each one more."""
 
 
 def check(what: str, amount: int, limit: int, advice: str) -> None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlreg.stats import Floats, Integers
-from xlreg.stats.distributions import t_two_tail
-from xlreg.stats.summary import centred, sum_of_squares
+from xlreg.stats import Floats, Integers, Mask
+from xlreg.stats.distributions import r_two_tail
+from xlreg.stats.summary import ROUNDING
 
 _CANCELLED = 1e-3  # a sum of squares that shrinks to this share on centring has lost three digits
+_BATCH = 2**20  # numbers at a time
 _PERFECT = 1 - 4 * np.finfo(float).eps
 
 
@@ -28,17 +29,14 @@ class Association:
 
     def p_values(self) -> Floats:
         """Two-tail, against a true correlation of 0."""
-        df, r = np.where(self.counts > 2, self.counts - 2, np.nan), self.correlations
-        with np.errstate(divide="ignore"):  # a perfect correlation has an infinite t, and a p of 0
-            return t_two_tail(r * np.sqrt(df / ((1 - r) * (1 + r))), df)
+        return r_two_tail(self.correlations, self.counts)
 
 
 def associate(columns: Sequence[Floats]) -> Association:
     """The columns are equally long, with NaN where a value is missing. Each has at least one value."""
-    present = ~np.isnan(columns)
-    deviations = np.zeros(present.shape)
-    for row, column, known in zip(deviations, columns, present):
-        row[known] = _deviations(column[known])
+    values = np.array(columns)
+    present = ~np.isnan(values)
+    deviations = _deviations(values, present)
     products = deviations @ deviations.T
     if present.all():
         counts = np.full(products.shape, present.shape[1])
@@ -52,15 +50,21 @@ def associate(columns: Sequence[Floats]) -> Association:
         products, squares = products - means * sums.T, uncentred - means * sums
         products[counts < 2] = squares[counts < 2] = 0
         doubtful = (squares < _CANCELLED * uncentred) & (counts > 1)
-        for i, j in np.argwhere(np.tril(doubtful | doubtful.T)).tolist():
-            x, y = (_deviations(columns[one][present[i] & present[j]]) for one in (i, j))
-            squares[i, j], squares[j, i] = x @ x, y @ y
-            products[i, j] = products[j, i] = x @ y
+        for i, partners in enumerate(map(np.flatnonzero, np.tril(doubtful | doubtful.T))):
+            for j in np.array_split(partners, 1 + len(partners) * len(present[i]) // _BATCH) if len(partners) else ():
+                x, y = (_deviations(values[one], present[i] & present[j]) for one in (i, j))
+                squares[i, j], squares[j, i] = np.vecdot(x, x), np.vecdot(y, y)
+                products[i, j] = products[j, i] = np.vecdot(x, y)
     lengths = np.sqrt(np.where(squares > 0, squares, np.nan))
     r = products / (lengths * lengths.T)
     return Association(counts, products, np.where(np.abs(r) > _PERFECT, np.sign(r), r))
 
 
-def _deviations(values: Floats) -> Floats:
-    deviations = centred(values)
-    return deviations if sum_of_squares(deviations, np.abs(values).max()) else np.zeros(len(values))
+def _deviations(values: Floats, used: Mask) -> Floats:
+    """Each row's used values less their mean, and 0 for the others, or for all if they differ only by rounding."""
+    deviations = np.where(used, values, 0)
+    sizes, counts = np.abs(deviations).max(axis=1), used.sum(axis=1, keepdims=True)
+    for _ in range(2):  # the second pass takes out the first mean's rounding error
+        np.subtract(deviations, deviations.sum(axis=1, keepdims=True) / counts, out=deviations, where=used)
+    deviations[np.abs(deviations).max(axis=1) <= ROUNDING * sizes] = 0
+    return deviations

@@ -12,6 +12,13 @@ def t_two_tail(t: ArrayLike, df: float | Floats) -> Floats:
     return np.asarray(2 * special.stdtr(df, -np.abs(np.asarray(t, dtype=float))))
 
 
+def r_two_tail(r: Floats, pairs: ArrayLike) -> Floats:
+    """How often a correlation of so many pairs falls further from a true value of zero than `r`."""
+    df = np.where(np.greater(pairs, 2), np.subtract(pairs, 2), np.nan)
+    with np.errstate(divide="ignore"):  # a perfect correlation has an infinite t, and a p of 0
+        return t_two_tail(r * np.sqrt(df / ((1 - r) * (1 + r))), df)
+
+
 def t_critical(tail: float, df: float) -> float:
     """The value that Student's t exceeds with probability `tail`."""
     return -float(special.stdtrit(df, tail))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlreg.stats import Floats
-from xlreg.stats.distributions import t_two_tail
+from xlreg.stats.distributions import r_two_tail
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,9 @@ def spread(values: Floats) -> Spread:
 
 
 def correlations(columns: Sequence[Floats]) -> Correlations:
-    units, df = standardised(columns)[0], len(columns[0]) - 2
+    units = standardised(columns)[0]
     r = np.clip(units @ units.T, -1, 1)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return Correlations(r, t_two_tail(r * np.sqrt(df / (1 - r**2)), df))
+    return Correlations(r, r_two_tail(r, len(columns[0])))
 
 
 def standardised(columns: Sequence[Floats], centre: bool = True) -> tuple[Floats, Floats]:

@@ -1,22 +1,11 @@
 """Moving averages and exponential smoothing. Results line up with the series, with NaN while history is short."""
 
 import math
-from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
 
 from xlreg.stats import Floats
-from xlreg.stats.summary import ratio
-
-
-@dataclass(frozen=True)
-class Accuracy:
-    """How forecasts made a period ahead compare with what followed."""
-
-    periods: int
-    mean_absolute_deviation: float
-    root_mean_square_error: float
 
 
 def moving_average(values: Floats, interval: int) -> Floats:
@@ -38,9 +27,3 @@ def smoothed_forecasts(values: Floats, weight: float, damping: float) -> Floats:
 def rolling_errors(values: Floats, smoothed: Floats, interval: int) -> Floats:
     """The root mean square difference over each period and those just before it."""
     return np.sqrt(moving_average(np.square(values - smoothed), interval))
-
-
-def accuracy(actual: Floats, forecasts: Floats) -> Accuracy:
-    errors = actual - forecasts
-    absolute, squared = float(np.abs(errors).sum()), float(np.square(errors).sum())
-    return Accuracy(len(errors), ratio(absolute, len(errors)), math.sqrt(ratio(squared, len(errors))))

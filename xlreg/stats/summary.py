@@ -8,7 +8,7 @@ import numpy as np
 
 from xlreg.stats import Floats
 
-_ROUNDING = 2 * np.finfo(float).eps  # less than any difference between numbers of 15 digits
+ROUNDING = 2 * np.finfo(float).eps  # less than any difference between numbers of 15 digits
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Summary:
     def above(self, other: "Summary") -> float:
         """This mean less the other's."""
         difference = float(self._mean - other._mean)
-        return difference if abs(difference) > _ROUNDING / 2 * max(self._size, other._size) else 0.0
+        return difference if abs(difference) > ROUNDING / 2 * max(self._size, other._size) else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +67,10 @@ def centred(values: Floats) -> Floats:
 
 def sum_of_squares(deviations: Floats, size: float) -> float:
     """0 if rounding could explain them all, in data as large as `size`: a test would divide by that noise."""
-    return float(np.square(deviations).sum()) if np.abs(deviations).max() > _ROUNDING * size else 0.0
+    return float(np.square(deviations).sum()) if np.abs(deviations).max() > ROUNDING * size else 0.0
 
 
 def ratio(numerator: float, denominator: float) -> float:
-    return numerator / denominator if denominator else math.nan
+    """NaN where the denominator is 0, or so near it that the ratio is too large for a double."""
+    quotient = numerator / denominator if denominator else math.nan
+    return quotient if math.isfinite(quotient) else math.nan

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xlreg.errors import InputError
 from xlreg.report.block import Block, Cell, Run
 from xlreg.report.report import Report, Sheet
 from xlreg.report.style import TEXT, Style, readable
@@ -12,9 +13,11 @@ from xlreg.stats.summary import summarize
 from xlreg.stats.tukey import Pairs, compare_pairs
 from xlreg.stats.variance_analysis import one_factor
 from xlreg.table.reader import Reader
+from xlreg.table.variable import Variable
 from xlreg.tools.anova import SUMMARY_CAPTIONS, add_anova_table, conclusion, titled, undefined_notes
-from xlreg.tools.findings import P_VALUE, alpha_option, confidence_text, or_div0
-from xlreg.tools.inputs import GroupedTool, own_style, squarable
+from xlreg.tools.findings import P_VALUE, alpha_option, confidence_text, lone_value_notes, or_div0
+from xlreg.tools.inputs import GroupedTool, filled, first_word, own_style, squarable
+from xlreg.words import quoted
 
 MOST_COMPARED = 50
 """The pairs of more groups than this are too many to read."""
@@ -33,7 +36,7 @@ class SingleFactorAnova(GroupedTool):
     alpha: float = alpha_option()
 
     def report(self, reader: Reader) -> Report:
-        variables = self.variables(reader)
+        variables = self._groups(reader)
         names = [variable.name.strip() for variable in variables]
         groups = [summarize(squarable(variable).present) for variable in variables]
         anova = one_factor(groups, self.alpha)
@@ -55,6 +58,7 @@ class SingleFactorAnova(GroupedTool):
         add_anova_table(block, anova, "Between Groups", "Within Groups")
         extras = [conclusion(anova, self.alpha, _LEVELS)]
         result = {"variables": names, "groups": groups, "anova": anova}
+        reader.notes += lone_value_notes(names, [group.count for group in groups]) if anova.df_error else []
         if undefined := undefined_notes(anova, _LEVELS):
             reader.notes += undefined
         elif len(groups) > MOST_COMPARED:
@@ -64,13 +68,24 @@ class SingleFactorAnova(GroupedTool):
             extras.append(self._pairs_table(pairs, names))
         return Report([Sheet("Anova", block, extras)], result)
 
+    def _groups(self, reader: Reader) -> list[Variable]:
+        """A column of words may name each row's group, and then the columns beside it are not the groups."""
+        columns, unit = self.columns(reader), self.grouped_by.removesuffix("s")
+        for column in columns:
+            if word := first_word(column):
+                raise InputError(
+                    f"{column.line} holds text such as {quoted(word)}. {self.title} needs only numbers, with each "
+                    f"group in a {unit} of its own. Leave the text out, or put the groups side by side."
+                )
+        return filled(reader, columns)
+
     def _pairs_table(self, pairs: Pairs, names: Sequence[str]) -> Block:
         level, style = confidence_text(self.alpha), readable(np.append(pairs.lower, pairs.upper))
         block = Block()
         block.heading("Which groups differ (Tukey)")
         block.paragraph("The intervals and p-values allow for comparing every pair, and assume equal variances.")
         block.long_table(
-            ["Group", "Less", "Difference", f"Lower {level}", f"Upper {level}", "P-value", "Significant"],
+            ["First", "Second", "First - Second", f"Lower {level}", f"Upper {level}", "P-value", "Significant"],
             [
                 *(Run([names[group] for group in side]) for side in (pairs.first, pairs.second)),
                 *(Run(figures, style) for figures in (pairs.differences, pairs.lower, pairs.upper)),

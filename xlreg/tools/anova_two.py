@@ -22,9 +22,6 @@ from xlreg.tools.declaration import DataTool, option
 from xlreg.tools.findings import alpha_option
 from xlreg.words import counted
 
-MOST_SUMMARIES = 50_000
-"""Samples times columns, each of which has four figures in the report."""
-
 _SAMPLE_NAME = CLOSING | Style(italic=True, align="right")
 
 
@@ -45,7 +42,7 @@ class AnovaWithoutReplication(_TwoFactorTool):
     example = "--input Trials!A1:D13"
 
     def report(self, reader: Reader) -> Report:
-        table = read_crossed(reader, self.input)
+        table = read_crossed(reader, self.input, self.labels)
         rows, columns = summarize_each(table.values), summarize_each(table.values.T)
         row_labels = table.row_labels("Row")
         anova = two_factors(table.values[:, :, None], self.alpha)
@@ -73,13 +70,15 @@ class AnovaWithReplication(_TwoFactorTool):
     title = "Anova: Two-Factor With Replication"
     example = "--input Trials!A1:D13 --rows-per-sample 6"
 
-    rows_per_sample: int = option("Rows per sample", "How many rows each sample has.", at_least=2)
+    rows_per_sample: int = option(
+        "Rows per sample", "How many rows each sample has, one sample below another.", at_least=2
+    )
 
     def reader_options(self) -> dict[str, Any]:
         return super().reader_options() | {"labels": self.labels is not False}  # the ToolPak has no box for it
 
     def report(self, reader: Reader) -> Report:
-        table = read_crossed(reader, self.input)
+        table = read_crossed(reader, self.input, self.labels, self.rows_per_sample)
         self._check_samples(table)
         names = table.row_labels("Sample", step=self.rows_per_sample)
         values = table.values.reshape(len(names), self.rows_per_sample, -1).transpose(0, 2, 1)
@@ -108,10 +107,11 @@ class AnovaWithReplication(_TwoFactorTool):
         if rows % self.rows_per_sample:
             raise InputError(
                 f"{table.place} has {counted(rows, 'row')} of data, which do not divide into samples of "
-                f"{self.rows_per_sample:,}. Check Rows per sample, and that the range starts with a row of labels."
+                f"{self.rows_per_sample:,}. Check Rows per sample. The first row is taken as labels, "
+                "unless you add --no-labels."
             )
         summaries = rows // self.rows_per_sample * columns
-        limits.check("Samples times columns come to {}", summaries, MOST_SUMMARIES, "Check Rows per sample.")
+        limits.check("Samples times columns come to {}", summaries, limits.ANOVA_CELLS, "Check Rows per sample.")
         table.check_samples(self.rows_per_sample)
 
 

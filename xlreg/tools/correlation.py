@@ -8,7 +8,7 @@ import numpy as np
 from xlreg.report.block import Block, Run, Value
 from xlreg.report.report import Report, Sheet
 from xlreg.report.style import CLOSING, HEADER, PLAIN, Style
-from xlreg.stats import Floats
+from xlreg.stats import Floats, Mask
 from xlreg.stats.association import Association, associate
 from xlreg.table.grid import DIV0
 from xlreg.table.reader import Reader
@@ -76,16 +76,23 @@ def rows_used(variables: Sequence[Variable], association: Association) -> Block:
     return add_triangle(block, variables, association.counts.astype(float), association.counts.diagonal().tolist())
 
 
+def pairs_note(opening: str, variables: Sequence[Variable], marked: Mask) -> list[str]:
+    """Names the pairs that a matrix marks, if any."""
+    pairs = np.argwhere(np.triu(marked, 1))
+    names = (f"{variables[i].name.strip()} with {variables[j].name.strip()}" for i, j in pairs)
+    return [f"{opening}: {listing(names, len(pairs))}."] if len(pairs) else []
+
+
 def _undefined_notes(variables: Sequence[Variable], association: Association) -> list[str]:
-    names, undefined = [variable.name.strip() for variable in variables], np.isnan(association.correlations)
-    constant, notes = undefined.diagonal(), []
-    if constant.any():
-        which = listing(name for name, is_constant in zip(names, constant) if is_constant)
-        notes.append(f"There is no variation in {which}, so correlations there are undefined.")
-    if len(pairs := np.argwhere(np.triu(undefined & ~constant & ~constant[:, None]))):
-        which = listing((f"{names[i]} with {names[j]}" for i, j in pairs), len(pairs))
-        notes.append(f"Undefined, because the values that they share are too few or do not vary: {which}.")
-    return notes
+    undefined = np.isnan(association.correlations)
+    constant = undefined.diagonal()
+    which = listing(variable.name.strip() for variable, is_constant in zip(variables, constant) if is_constant)
+    apart, lines = undefined & ~constant & ~constant[:, None], ~undefined & (association.counts == 2)
+    return [
+        *[f"There is no variation in {which}, so correlations there are undefined."] * bool(which),
+        *pairs_note("Undefined, because the values that they share are too few or do not vary", variables, apart),
+        *pairs_note("No p-value, because two points always lie on a line", variables, lines),
+    ]
 
 
 TOOLS = [Correlation]

@@ -6,8 +6,8 @@ from xlreg.report.block import Block, Formula, Value
 from xlreg.report.report import Report, Sheet
 from xlreg.stats.association import associate
 from xlreg.table.reader import Reader
-from xlreg.tools.correlation import add_triangle, rows_used
-from xlreg.tools.findings import or_div0
+from xlreg.tools.correlation import add_triangle, pairs_note, rows_used
+from xlreg.tools.findings import lone_value_notes, or_div0
 from xlreg.tools.inputs import GroupedTool, squarable
 from xlreg.words import listing
 
@@ -32,14 +32,17 @@ class Covariance(GroupedTool):
             reader.notes.append(
                 f"The variance is a constant where VARP would not see the same numbers: {listing(fixed)}."
             )
+        names, counts = [variable.name for variable in variables], association.counts
+        reader.notes += lone_value_notes(names, counts.diagonal().tolist())
+        reader.notes += pairs_note("Too few values in common for a sample covariance", variables, counts < 2)
         block = add_triangle(Block(), variables, population, diagonal)
         beside = Block()
         beside.heading("Sample covariances")
         beside.paragraph("The ToolPak's table divides by n, as for a whole population. This one divides by n - 1.")
         add_triangle(beside, variables, sample, list(map(or_div0, sample.diagonal())))
         sheet = Sheet(self.title, block, [beside, rows_used(variables, association)])
-        result = {"covariances": population, "sample_covariances": sample, "counts": association.counts}
-        return Report([sheet], {"variables": [variable.name for variable in variables]} | result)
+        result = {"covariances": population, "sample_covariances": sample, "counts": counts}
+        return Report([sheet], {"variables": names} | result)
 
 
 TOOLS = [Covariance]

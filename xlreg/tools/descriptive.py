@@ -1,7 +1,7 @@
 """The ToolPak's Descriptive Statistics."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from xlreg.errors import InputError
@@ -17,7 +17,7 @@ from xlreg.tools.declaration import option
 from xlreg.tools.findings import or_div0
 from xlreg.tools.inputs import GroupedTool, own_style, squarable
 from xlreg.tools.linear import percent
-from xlreg.words import counted
+from xlreg.words import listing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,10 +28,12 @@ class Descriptive(GroupedTool):
     title = "Descriptive Statistics"
     example = "--input A1:C43 --confidence 95"
 
-    summary: bool = option("Summary statistics", "List the mean, the median and eleven more figures.", True)
+    summary: bool = option(
+        "Summary statistics", "List the mean, median, mode, spread, shape, extremes, sum and count.", True
+    )
     confidence: float | None = option(
         "Confidence Level for Mean",
-        "Add half the width of the mean's interval at this percentage.",
+        "Add the mean's margin of error, from t, at this percentage.",
         None,
         above=1,
         below=100,
@@ -48,8 +50,8 @@ class Descriptive(GroupedTool):
         for number, (variable, description) in enumerate(zip(variables, descriptions)):
             chosen = self._chosen_figures(variable, description)
             _add_variable(block, 2 * number, variable, self._rows(description, chosen, own_style(variable)))
-            reader.notes += self._notes(variable, description)
             result.append({"name": variable.name} | vars(description) | chosen)
+        reader.notes += self._notes(variables, descriptions)
         return Report([Sheet(self.title, block, [self._quartiles(variables, descriptions)])], {"variables": result})
 
     def _chosen_figures(self, variable: Variable, description: Description) -> dict[str, float]:
@@ -75,15 +77,22 @@ class Descriptive(GroupedTool):
     def _margin(self, description: Description) -> float:
         return t_for_confidence(self.confidence or 95, description.count - 1) * description.standard_error
 
-    def _notes(self, variable: Variable, description: Description) -> list[str]:
-        name, count, notes = variable.name.strip(), description.count, []
-        if self.summary and description.mode_ties:
-            notes.append(f"{name} has {description.mode_ties + 1:,} modes. The first to appear is shown.")
-        if max(self.kth_largest or 0, self.kth_smallest or 0) > count or (self.summary and count < 4):
-            notes.append(f"{name} has only {counted(count, 'value')}, so figures that need more are undefined.")
-        elif self.summary and not description.variance:
-            notes.append(f"{name} does not vary, so its kurtosis and skewness are undefined.")
-        return notes
+    def _notes(self, variables: Sequence[Variable], descriptions: Sequence[Description]) -> list[str]:
+        needed = max(4 if self.summary else 2, self.kth_largest or 0, self.kth_smallest or 0)
+        remarks: dict[str, Callable[[Description], object]] = {
+            "Several values tie for the mode of {}. The first to appear is shown.": (
+                lambda one: self.summary and one.mode_ties
+            ),
+            "There are too few values in {} for some figures, which are undefined.": lambda one: one.count < needed,
+            "There is no variation in {}, so kurtosis and skewness are undefined.": (
+                lambda one: self.summary and one.variance == 0
+            ),
+        }
+        return [
+            remark.format(names)
+            for remark, applies in remarks.items()
+            if (names := listing(v.name.strip() for v, one in zip(variables, descriptions) if applies(one)))
+        ]
 
     def _quartiles(self, variables: Sequence[Variable], descriptions: Sequence[Description]) -> Block:
         def row(variable: Variable, one: Description) -> list[Value | Cell]:

@@ -32,7 +32,7 @@ class FTest(TwoVariableTool):
             ["F Critical one-tail", test.critical_one_tail],
         ]
         if is_undefined := math.isnan(test.f):
-            reader.notes.append(undefined_note(samples, "F", f"{samples.names[1]} does not vary"))
+            reader.notes.append(undefined_note(samples, "F", f"{samples.names[1]} varies too little to divide by"))
         extras = [] if is_undefined else [self._conclusion(samples, test)]
         return Report([Sheet("F-Test", samples.table(self.title, rows), extras)], samples.result() | {"test": test})
 

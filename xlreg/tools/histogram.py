@@ -17,8 +17,6 @@ from xlreg.tools.declaration import DataTool, option
 from xlreg.tools.inputs import pooled
 from xlreg.words import counted
 
-MOST_BINS = 10_000
-
 
 @dataclass(frozen=True, kw_only=True)
 class Histogram(DataTool):
@@ -73,7 +71,7 @@ def _read_bins(reader: Reader, reference: str) -> tuple[Label | None, Floats]:
     variables = pooled(reader, [reference])
     given = np.concatenate([variable.present for variable in variables])
     bins = np.unique(given)
-    limits.check("The bin range has {} limits", len(bins), MOST_BINS, "Use fewer, or leave it out.")
+    limits.check("The bin range has {} limits", len(bins), limits.BINS, "Use fewer, or leave it out.")
     if not np.array_equal(bins, given):
         reader.notes.append("The bins were put in rising order, with each limit once.")
     return variables[0].column.label, bins

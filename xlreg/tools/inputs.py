@@ -1,6 +1,6 @@
 """How the ToolPak's tools take their data: groups side by side, one line of cells, or a pool of values."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,10 +10,12 @@ from xlreg import limits
 from xlreg.errors import InputError
 from xlreg.report.style import PLAIN, Style, dates
 from xlreg.table.column import Column
+from xlreg.table.grid import Kind
 from xlreg.table.reader import Reader
+from xlreg.table.text import is_numeric, is_wording
 from xlreg.table.variable import Variable
 from xlreg.tools.declaration import DataTool, option
-from xlreg.words import counted, listing
+from xlreg.words import counted, listing, quoted
 
 LARGEST = 1e100
 """A variable's largest value must lie between this and its reciprocal, so that sums of squares fit in a double."""
@@ -23,29 +25,57 @@ LARGEST = 1e100
 class GroupedTool(DataTool):
     """A tool that takes a variable from each column, or from each row."""
 
-    input: tuple[str, ...] = option("Input Range", "The data: ranges or headers.", cells="range")
-    grouped_by: Literal["columns", "rows"] = option("Grouped By", "Which way each variable runs.", "columns")
+    input: tuple[str, ...] = option(
+        "Input Range", "The variables: a range with one in each column or row, or headers.", cells="range"
+    )
+    grouped_by: Literal["columns", "rows"] = option(
+        "Grouped By", "Whether each variable is a column or a row.", "columns"
+    )
 
-    def variables(self, reader: Reader, paired: bool = False, gap: str = " ") -> list[Variable]:
-        """Those that hold a number. One without a label is called `Column 1`, with `gap` before the number."""
+    def columns(self, reader: Reader, paired: bool = False, gap: str = " ") -> list[Column]:
+        """One without a label is called `Column 1`, with `gap` before the number."""
         across = self.grouped_by == "rows"
         columns = [column for group in reader.columns(self.input, paired=paired, across=across) for column in group]
         limits.check("The input has {} variables", len(columns), limits.COLUMNS, "Choose fewer, or group by columns.")
+        if headed := [column for column in columns if column.across != across]:
+            raise InputError(
+                f"{quoted(headed[0].name)} was read as the header of a column, but Grouped By is rows. "
+                "Give the rows by their address, such as A2:F4, or group by columns."
+            )
         note_numeric_labels(reader, columns)
         word = "Row" if across else "Column"
-        return filled(reader, [column.named(f"{word}{gap}{number}") for number, column in enumerate(columns, 1)])
+        return [column.named(f"{word}{gap}{number}") for number, column in enumerate(columns, 1)]
+
+    def variables(self, reader: Reader, paired: bool = False, gap: str = " ") -> list[Variable]:
+        return filled(reader, self.columns(reader, paired, gap))
 
 
 def filled(reader: Reader, columns: Sequence[Column]) -> list[Variable]:
-    """The columns as numbers, less those that hold none."""
-    variables = [reader.variable(column) for column in columns if column.kinds.any()]
-    variables = [variable for variable in variables if len(variable.present)]
-    kept = {variable.column for variable in variables}
+    """The columns as numbers, less those that hold none, such as the names at the side of a table."""
+    variables = {column: reader.variable(column) for column in columns if _holds_number(column)}
     if not variables:
-        raise InputError(f"There are no numbers in {listing(column.line for column in columns)}. Check the range.")
-    if empty := [column.name for column in columns if column not in kept]:
+        word = next(filter(None, map(first_word, columns)), None)
+        found = f", only text such as {quoted(word)}" if word else ""
+        place = listing(column.line for column in columns)
+        raise InputError(f"There are no numbers in {place}{found}. Choose cells that hold numbers.")
+    if empty := [column.name for column in columns if column not in variables]:
         reader.notes.append(f"Left out for holding no numbers: {listing(empty)}.")
-    return variables
+    return list(variables.values())
+
+
+def first_word(column: Column) -> str | None:
+    """Of a column that holds text and no number."""
+    return None if _holds_number(column) else next(filter(is_wording, _texts(column)), None)
+
+
+def _holds_number(column: Column) -> bool:
+    """Or a formula that may give one."""
+    has_value = not np.isin(column.kinds, (Kind.EMPTY, Kind.TEXT, Kind.ERROR)).all()
+    return has_value or any(map(is_numeric, _texts(column)))
+
+
+def _texts(column: Column) -> Iterator[str]:
+    return (column.strings[int(index)] for index in dict.fromkeys(column.values[column.kinds == Kind.TEXT].tolist()))
 
 
 def pooled(reader: Reader, references: Sequence[str]) -> list[Variable]:

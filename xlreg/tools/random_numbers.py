@@ -20,7 +20,6 @@ from xlreg.tools.declaration import DataTool, option
 from xlreg.tools.inputs import LARGEST, own_style
 from xlreg.words import counted, listing
 
-MOST_NUMBERS = 10_000_000
 _MOST_EVENTS = 10**14  # whole numbers of this size are still exact in a cell
 
 _PARAMETERS: dict[str, dict[str, float | None]] = {
@@ -47,7 +46,7 @@ def _parameter(label: str, help: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class RandomNumbers(DataTool):
-    """Fill columns with random numbers from one of six distributions, or with a pattern."""
+    """Fill columns with random numbers from any of the ToolPak's seven distributions."""
 
     name = "random"
     title = "Random Number Generation"
@@ -58,13 +57,13 @@ class RandomNumbers(DataTool):
         "Number of Random Numbers", "How many rows. A pattern sets its own.", None, at_least=1, at_most=SHEET_ROWS
     )
     distribution: Literal["uniform", "normal", "bernoulli", "binomial", "poisson", "patterned", "discrete"] = option(
-        "Distribution", "What to draw from.", "uniform"
+        "Distribution", "What to draw from. Each takes the options that name it.", "uniform"
     )
     lower: float | None = _parameter("From", "Uniform: the lower end, 0 if not given. Patterned: the first number.")
     upper: float | None = _parameter("To", "Uniform: the upper end, 1 if not given. Patterned: the last number.")
     mean: float | None = _parameter("Mean or Lambda", "Normal: the mean, 0 if not given. Poisson: lambda, its mean.")
     standard_deviation: float | None = option(
-        "Standard deviation", "Normal: 1 if not given.", None, at_least=0, at_most=LARGEST
+        "Standard deviation", "Normal: the spread, 1 if not given.", None, at_least=0, at_most=LARGEST
     )
     probability: float | None = option(
         "p Value", "Bernoulli and binomial: the chance of success.", None, at_least=0, at_most=1
@@ -73,8 +72,12 @@ class RandomNumbers(DataTool):
         "Number of Trials", "Binomial: trials in each draw.", None, at_least=1, at_most=_MOST_EVENTS
     )
     step: float | None = option("In steps of", "Patterned: the size of a step, 1 if not given.", None, above=0)
-    repeat_numbers: int | None = option("Repeating each number", "Patterned: times for each number.", None, at_least=1)
-    repeat_sequence: int | None = option("Repeating the sequence", "Patterned: times for the whole.", None, at_least=1)
+    repeat_numbers: int | None = option(
+        "Repeating each number", "Patterned: how often each number stands, 1 if not given.", None, at_least=1
+    )
+    repeat_sequence: int | None = option(
+        "Repeating the sequence", "Patterned: how often the whole sequence stands, 1 if not given.", None, at_least=1
+    )
     input: tuple[str, ...] = option(
         "Value and Probability Input Range", "Discrete: a column of values and one of probabilities.", (), cells="range"
     )
@@ -117,7 +120,9 @@ class RandomNumbers(DataTool):
 
     def _shape(self, rows: int) -> tuple[int, int]:
         """A column at a time, so that more variables leave the first ones as they were."""
-        limits.check("That makes {} numbers", self.variables * rows, MOST_NUMBERS, "Ask for fewer rows or variables.")
+        limits.check(
+            "That makes {} numbers", self.variables * rows, limits.RANDOM_NUMBERS, "Ask for fewer rows or variables."
+        )
         return self.variables, rows
 
     def _draw(self, generator: np.random.Generator, given: dict[str, Any], shape: tuple[int, int]) -> Any:
@@ -165,7 +170,10 @@ def _pattern(lower: float, upper: float, step: float, repeat_numbers: int, repea
     """From `lower` towards `upper`, which always ends the sequence. Three steps of 0.1 make 0.3, as typed."""
     first, last, size = (Fraction(str(number)) for number in (lower, upper, step if upper >= lower else -step))
     steps = math.ceil((last - first) / size)
-    limits.check("The pattern has {} rows", (steps + 1) * repeat_numbers * repeat_sequence, SHEET_ROWS, "Shorten it.")
+    if (steps + 1) * repeat_numbers * repeat_sequence > SHEET_ROWS:
+        raise InputError(
+            f"The pattern is longer than a sheet's {SHEET_ROWS:,} rows. Use larger steps or fewer repeats."
+        )
     unit = math.lcm(first.denominator, size.denominator)
     start, stride = int(first * unit), int(size * unit)
     numbers = [whole / unit for whole in range(start, start + steps * stride, stride)]

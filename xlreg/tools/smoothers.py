@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlreg.errors import InputError
-from xlreg.report.block import Block, Formula, Run, Span, Value
+from xlreg.report.block import Block, Cell, Formula, Run, Span
 from xlreg.report.chart import MOST_POINTS, ORANGE, Axis, Chart, Series, plot
 from xlreg.report.report import Report, Sheet
 from xlreg.report.style import PLAIN, Style
 from xlreg.stats import Floats
-from xlreg.stats.smoothers import accuracy
+from xlreg.stats.validation import Misses, misses
 from xlreg.table.area import Area
 from xlreg.table.grid import NA
 from xlreg.table.periods import time_beside
@@ -80,22 +80,7 @@ class Smoother(DataTool):
         if self.standard_errors:
             _add_line(block, 1, smoothing.standard_errors, across, live, PLAIN)
             result["standard_errors"] = smoothing.standard_errors.values
-        start = int(np.isnan(smoothing.output.values).sum())
-        count = len(series.values) - start - smoothing.lead
-        result["accuracy"] = scores = accuracy(
-            series.values[start + smoothing.lead :], smoothing.output.values[start:][:count]
-        )
-        figures = {"Next forecast": smoothing.next_forecast}
-        if count:
-            outcomes, forecasts = actual(start + smoothing.lead, count), output(start, count)
-            absolute = "SUMPRODUCT(ABS(", outcomes, "-", forecasts, f"))/{count}"
-            figures["Mean absolute deviation (MAD)"] = Formula(absolute, scores.mean_absolute_deviation)
-            figures["Root mean square error"] = Formula(
-                root_mean_square(outcomes, forecasts, count), scores.root_mean_square_error
-            )
-        beside = _forecast_table(
-            {name: f if live else f.result for name, f in figures.items()}, count, smoothing.lead, style
-        )
+        result["accuracy"], beside = _judged(series, smoothing, actual, output)
         charts = [self._chart(series, smoothing.output.values, [actual, output] * live)] if self.chart else []
         return Report([Sheet(self.title, block, [beside], charts)], result)
 
@@ -123,9 +108,12 @@ class Smoother(DataTool):
         drawn = [line, Series("Forecast", line.mark, ORANGE)]
         x, y = Axis("Data Point"), Axis("Value", own_style(series).number_format)
         if not sources or len(periods) > MOST_POINTS:
-            return plot(self.title, x, y, periods, *zip(drawn, columns), categories=True)
-        cells = [
-            [Formula([source(period)], value) for period, value in enumerate(Run(values, gap=NA).constants())]
+            return plot(self.title, x, y, periods, *zip(drawn, columns), categories=len(periods) <= MOST_POINTS)
+        cells = [  # empty where the output has #N/A, which LibreOffice would draw as 0
+            [
+                None if np.isnan(value) else Formula([source(period)], value)
+                for period, value in enumerate(values.tolist())
+            ]
             for source, values in zip(sources, columns)
         ]
         table = Block().table(
@@ -154,16 +142,31 @@ def _add_line(block: Block, offset: int, line: Smoothed, across: bool, live: boo
         block.put_run(filled_down, offset, Run(values[filled_down:], style, formula=Formula(line.formula(filled_down))))
 
 
-def _forecast_table(figures: dict[str, Value], count: int, lead: int, style: Style) -> Block:
+def _judged(series: Variable, smoothing: Smoothing, actual: Line, output: Line) -> tuple[Misses, Block]:
+    """How far the forecasts miss, and a table of that under the next forecast."""
+    first, lead = int(np.isnan(smoothing.output.values).sum()), smoothing.lead
+    outcomes = series.values[first + lead :]
+    count = len(outcomes)
+    found = misses(outcomes, outcomes - smoothing.output.values[first : first + count])
     block = Block()
+
+    def add(caption: str, formula: Formula, style: Style = PLAIN) -> None:
+        block.line(caption, Cell(formula if series.live_area else formula.result, style))
+
     block.heading("Forecast")
-    for number, (caption, value) in enumerate(figures.items()):
-        row = block.line(caption).row
-        block.put(row, 1, value, PLAIN if number else style)
-    block.line("Periods compared", count)
-    if lead:
+    add("Next forecast", smoothing.next_forecast, own_style(series))
+    if count:
+        later, forecasts = actual(first + lead, count), output(first, count)
+        absolute, squared = (
+            ("SUMPRODUCT(ABS(", later, "-", forecasts, f"))/{count}"),
+            root_mean_square(later, forecasts, count),
+        )
+        add("Mean absolute deviation (MAD)", Formula(absolute, found.mean_absolute))
+        add("Root mean square error", Formula(squared, found.root_mean_square))
+        block.line("Periods compared", count)
+    if count and lead:
         block.paragraph(
             "Each average includes its own period, so it is compared with the value after it: "
             "that is how well it would have served as a forecast."
         )
-    return block
+    return found, block

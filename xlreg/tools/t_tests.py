@@ -17,7 +17,7 @@ from xlreg.stats.two_samples import (
     welch_difference,
 )
 from xlreg.table.reader import Reader
-from xlreg.tools.findings import P_VALUE, or_div0
+from xlreg.tools.findings import P_VALUE, lone_value_notes, or_div0
 from xlreg.tools.two_variables import MeansTool, Rows, Samples, undefined_note
 
 _EXAMPLE = '--variable1 "Line A" --variable2 "Line B"'
@@ -39,6 +39,10 @@ class _TTest(MeansTool):
         if math.isnan(shown.statistic):
             cause = "Neither variable varies" if welch else "The difference is the same in every pair"
             reader.notes.append(undefined_note(samples, "t", cause))
+        elif welch:
+            reader.notes += lone_value_notes(samples.names, [summary.count for summary in samples.summaries])
+        elif constant := [name for name, summary in zip(samples.names, samples.summaries) if not summary.variance]:
+            reader.notes.append(f"{constant[0]} does not vary, so Pearson Correlation is undefined.")
         own_rows: Rows = [[caption, or_div0(value)] for caption, value in figures.items()]
         block = samples.table(self.title, own_rows + self.test_rows(shown))
         extras = [self.conclusion(samples, difference, self._test(difference))]

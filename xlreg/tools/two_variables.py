@@ -13,7 +13,7 @@ from xlreg.table.reader import Reader
 from xlreg.table.variable import Variable, complete_rows
 from xlreg.tools.declaration import DataTool, option
 from xlreg.tools.findings import alpha_option, confidence_text, or_div0, p_text
-from xlreg.tools.inputs import filled, lines, own_style, squarable
+from xlreg.tools.inputs import LARGEST, filled, lines, own_style, squarable
 from xlreg.words import figure
 
 Rows = list[list[Value | Cell]]
@@ -49,7 +49,7 @@ class Samples:
 @dataclass(frozen=True, kw_only=True)
 class TwoVariableTool(DataTool):
     variable1: str = option("Variable 1 Range", "The first sample: a column, a row or a header.", cells="range")
-    variable2: str = option("Variable 2 Range", "The second sample.", cells="range")
+    variable2: str = option("Variable 2 Range", "The second sample, in the same way.", cells="range")
     alpha: float = alpha_option()
 
     def samples(self, reader: Reader, paired: bool = False) -> Samples:
@@ -68,7 +68,11 @@ class TwoVariableTool(DataTool):
 @dataclass(frozen=True, kw_only=True)
 class MeansTool(TwoVariableTool):
     mean_difference: float = option(
-        "Hypothesized Mean Difference", "The first mean less the second, if the null holds.", 0
+        "Hypothesized Mean Difference",
+        "The first mean less the second, if the null holds.",
+        0,
+        at_least=-LARGEST,
+        at_most=LARGEST,
     )
 
     def test_rows(self, test: MeanTest) -> Rows:

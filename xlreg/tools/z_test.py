@@ -1,12 +1,19 @@
 """The ToolPak's z-Test."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from xlreg.report.report import Report, Sheet
 from xlreg.stats.two_samples import known_difference
 from xlreg.table.reader import Reader
 from xlreg.tools.declaration import option
+from xlreg.tools.inputs import LARGEST
 from xlreg.tools.two_variables import MeansTool
+
+
+def _known_variance(number: int, ordinal: str) -> Any:
+    label, help = f"Variable {number} Variance (known)", f"The {ordinal} population's variance, not its square root."
+    return option(label, help, at_least=LARGEST**-2, at_most=LARGEST**2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,8 +24,8 @@ class ZTest(MeansTool):
     title = "z-Test: Two Sample for Means"
     example = '--variable1 "Line A" --variable2 "Line B" --variance1 9 --variance2 9'
 
-    variance1: float = option("Variable 1 Variance (known)", "The first population's variance.", above=0)
-    variance2: float = option("Variable 2 Variance (known)", "The second population's variance.", above=0)
+    variance1: float = _known_variance(1, "first")
+    variance2: float = _known_variance(2, "second")
 
     def report(self, reader: Reader) -> Report:
         samples = self.samples(reader)

@@ -18,8 +18,6 @@ from xlreg.tools.model.steps import selection_sheet
 from xlreg.tools.model.study import Study
 from xlreg.tools.model.verdict import judge, verdict_sheet
 
-MOST_COLUMNS = 200
-
 
 @dataclass(frozen=True, kw_only=True)
 class ModelTool(LinearTool):
@@ -45,7 +43,7 @@ class ModelTool(LinearTool):
         limits.check(
             "The predictors make {} columns",
             len(everything.terms),
-            MOST_COLUMNS,
+            limits.MODEL_COLUMNS,
             "Use fewer predictors or categories, or fit them all with Regression.",
         )
         held = hold_out(everything, self.holdout, self.seed, reader)

@@ -14,8 +14,6 @@ from xlreg.table.expression import Apply, Expression, Number
 from xlreg.table.reader import Reader
 from xlreg.words import counted, listing
 
-MOST_FOR_BEST_SUBSETS = 22
-
 
 @dataclass(frozen=True, eq=False)
 class Choice:
@@ -36,7 +34,7 @@ class Choice:
 def choose(design: Design, method: str, alpha: float, criterion: Criterion, reader: Reader) -> Choice:
     if method == "best":
         advice = "Use fewer, or --select stepwise."
-        limits.check("Best subsets was given {} predictors", len(design.predictors), MOST_FOR_BEST_SUBSETS, advice)
+        limits.check("Best subsets was given {} predictors", len(design.predictors), limits.BEST_SUBSETS, advice)
     full = design.fit()
     search = Search(full, groups(design.predictors), needs([one.expression for one in design.predictors]))
     if method == "backward" and not full.df_residual:
