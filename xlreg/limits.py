@@ -35,6 +35,9 @@ ANOVA_CELLS = 50_000
 MODEL_COLUMNS = 200
 BEST_SUBSETS = 22
 """Predictors, whose subsets double with each one more."""
+BEST_SUBSETS_OF_CATEGORIES = 18
+"""The same where categories make more than WIDE_MODEL columns, so that each subset takes longer."""
+WIDE_MODEL = 60
 
 
 def check(what: str, amount: int, limit: int, advice: str) -> None:

@@ -48,6 +48,8 @@ class ExponentialSmoothing(Smoother):
             ),
             lead=0,
             next_forecast=Formula(forecast(len(series.values)), float(forecasts[-1])),
+            explanation=f"Each forecast is {weight:.15g} of the last value (the smoothing constant, alpha) "
+            f"and {self.damping:.15g} of the last forecast (the damping factor).",
         )
 
 

@@ -37,6 +37,8 @@ class MovingAverage(Smoother):
             ),
             lead=1,
             next_forecast=Formula([output(len(values) - 1)], float(averages[-1])),
+            explanation=f"Each average takes {counted(size, 'value')}, up to and including its own period. "
+            "As a forecast it is therefore compared with the value after it.",
         )
 
 

@@ -55,6 +55,8 @@ class Smoothing:
     lead: int
     """How many periods after its own cell a value of the output is a forecast for."""
     next_forecast: Formula
+    explanation: str
+    """The ToolPak's cells have no headers, so this says what they are."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,9 +166,5 @@ def _judged(series: Variable, smoothing: Smoothing, actual: Line, output: Line) 
         add("Mean absolute deviation (MAD)", Formula(absolute, found.mean_absolute))
         add("Root mean square error", Formula(squared, found.root_mean_square))
         block.line("Periods compared", count)
-    if count and lead:
-        block.paragraph(
-            "Each average includes its own period, so it is compared with the value after it: "
-            "that is how well it would have served as a forecast."
-        )
+    block.paragraph(smoothing.explanation)
     return found, block

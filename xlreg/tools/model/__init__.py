@@ -3,20 +3,27 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from xlreg import limits
-from xlreg.report.report import Report, Sheet
+from xlreg.errors import InputError
+from xlreg.report.report import Report
 from xlreg.stats.selection import Criterion
+from xlreg.table.design import Design
 from xlreg.table.reader import Reader
 from xlreg.tools.declaration import option
-from xlreg.tools.linear import LinearTool, fit_notes, summary_output
+from xlreg.tools.linear import LinearTool, fit_notes
 from xlreg.tools.model.checks import checks_sheet
 from xlreg.tools.model.choice import choose
+from xlreg.tools.model.final import final_sheet
 from xlreg.tools.model.holdout import hold_out
 from xlreg.tools.model.profile import profile_sheet
 from xlreg.tools.model.rows import rows_sheet
 from xlreg.tools.model.steps import selection_sheet
 from xlreg.tools.model.study import Study
 from xlreg.tools.model.verdict import judge, verdict_sheet
+
+_LARGEST = 1e300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +43,7 @@ class ModelTool(LinearTool):
     holdout: float | None = option(
         "Hold Out", "Rows kept back to test the model on: a share such as 0.2, or a number of rows.", None, above=0
     )
-    seed: int | None = option("Random Seed", "Repeats the draw of held-out rows.", None, at_least=0)
+    seed: int | None = option("Random Seed", "Repeats the draw of held-out rows.", None, at_least=0, below=10**15)
 
     def report(self, reader: Reader) -> Report:
         everything = self.design(reader)
@@ -46,20 +53,29 @@ class ModelTool(LinearTool):
             limits.MODEL_COLUMNS,
             "Use fewer predictors or categories, or fit them all with Regression.",
         )
+        _check_sizes(everything)
         held = hold_out(everything, self.holdout, self.seed, reader)
         design = replace(everything, used=everything.used & ~held)
         study = Study(design, held, choose(design, self.select, self.alpha, self.criterion, reader), self.confidence)
         reader.notes += [*fit_notes(study.fit), *study.notes]
-        verdict, labels = judge(study), [term.label for term in study.final.terms]
+        verdict = judge(study)
         sheets = [
             verdict_sheet(study, verdict),
             profile_sheet(study),
             selection_sheet(study),
-            Sheet("Final Model", summary_output(study.fit, labels, self.confidence)),
+            final_sheet(study),
             checks_sheet(study),
             rows_sheet(study),
         ]
         return Report(sheets, {"verdict": verdict, **study.figures()})
+
+
+def _check_sizes(design: Design) -> None:
+    for term in design.y, *design.terms:
+        if (largest := np.abs(design.on_used_rows(term.values)).max(initial=0)) > _LARGEST:
+            raise InputError(
+                f"{term.name.strip()} reaches {largest:g} in size, which is too large to add up. Change its units."
+            )
 
 
 TOOLS = [ModelTool]

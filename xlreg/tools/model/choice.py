@@ -33,8 +33,13 @@ class Choice:
 
 def choose(design: Design, method: str, alpha: float, criterion: Criterion, reader: Reader) -> Choice:
     if method == "best":
-        advice = "Use fewer, or --select stepwise."
-        limits.check("Best subsets was given {} predictors", len(design.predictors), limits.BEST_SUBSETS, advice)
+        columns = len(design.terms)
+        limits.check(
+            f"Best subsets was given {{}} predictors in {columns} columns",
+            len(design.predictors),
+            limits.BEST_SUBSETS if columns <= limits.WIDE_MODEL else limits.BEST_SUBSETS_OF_CATEGORIES,
+            "Use fewer, or --select stepwise.",
+        )
     full = design.fit()
     search = Search(full, groups(design.predictors), needs([one.expression for one in design.predictors]))
     if method == "backward" and not full.df_residual:

@@ -8,6 +8,8 @@ from xlreg.tools.model.study import Study
 from xlreg.tools.model.wording import p_is
 from xlreg.words import LISTED, figure, listing
 
+_NOTICEABLE = 0.1  # with many rows, a far smaller correlation is significant
+
 
 def omissions(study: Study) -> list[str]:
     """The near misses come first, and a long tail is only named."""
@@ -23,7 +25,7 @@ def omissions(study: Study) -> list[str]:
 def _why(study: Study, predictor: int) -> str:
     choice, test = study.choice, study.tests[predictor]
     others = named(study.design, choice.members)
-    beside = listing(others) if len(listing(others)) < 40 else "the model's predictors"
+    beside = listing(others) if len(others) < 4 and len(listing(others)) < 40 else "the model's predictors"
     if not test.df:
         columns = [choice.full.x[column] for column in study.groups[predictor]]
         is_constant = all(values.min() == values.max() for values in columns)
@@ -55,9 +57,10 @@ def _despite(study: Study, predictor: int) -> str:
 
 def _alone(study: Study, predictor: int) -> str:
     [column] = study.groups[predictor]
-    if not (study.choice.members and study.correlations.p_values[-1, column] <= study.choice.alpha):
+    r, p_value = study.correlations.r[-1, column], study.correlations.p_values[-1, column]
+    if not (study.choice.members and p_value <= study.choice.alpha and abs(r) >= _NOTICEABLE):
         return ""
     return (
-        f" On its own it does go with {study.design.y.name.strip()} (r = {study.correlations.r[-1, column]:.2f}), "
+        f" On its own it does go with {study.design.y.name.strip()} (r = {r:.2f}), "
         "but it adds little that the model does not already have."
     )

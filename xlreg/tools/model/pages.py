@@ -30,8 +30,8 @@ _UNBROKEN = re.compile(r"(?<=\b[prF]) [=<] ")
 
 
 def page(title: str, subtitle: str) -> Block:
-    block = Block(width=_COLUMNS)
-    block.line(title, style=TITLE | Style(color=NAVY))
+    block = Block()
+    block.line(title, style=TITLE | Style(color=NAVY, bottom="thin"), width=_COLUMNS)
     prose(block, subtitle, QUIET)
     return block
 

@@ -9,7 +9,19 @@ from xlreg.stats.least_squares import INTERCEPT
 from xlreg.stats.selection import Step
 from xlreg.tools.model import charts
 from xlreg.tools.model.choice import named
-from xlreg.tools.model.pages import COUNT, LEFT, MARKED, P_VALUE, REMARK, THREE_PLACES, TWO_PLACES, page, section, table
+from xlreg.tools.model.pages import (
+    COUNT,
+    LEFT,
+    MARKED,
+    P_VALUE,
+    REMARK,
+    THREE_PLACES,
+    TWO_PLACES,
+    page,
+    prose,
+    section,
+    table,
+)
 from xlreg.tools.model.study import Candidate, Study
 from xlreg.words import counted, listing
 
@@ -73,6 +85,8 @@ def _steps(block: Block, study: Study) -> None:
         ],
         (row(*numbered) for numbered in enumerate(study.choice.selection.steps)),
     )
+    if len(study.choice.selection.steps) == 1:
+        prose(block, f"No predictor was {'dropped' if study.choice.method == 'backward' else 'added'}.")
 
 
 def _best_of_each_size(block: Block, study: Study) -> None:
