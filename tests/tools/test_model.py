@@ -59,7 +59,8 @@ def test_the_homes_drop_house_age_say_why_and_point_to_home_42(homes):
         in found.left_out[0]
     )
     assert found.next_steps[0].startswith("Look at observation 42 (Homes!C43).")
-    assert book["Final Model"]["B18"].value == pytest.approx(38.126916)
+    slope = book["Final Model"]["B18"]
+    assert (slope.value, slope.number_format) == (pytest.approx(38.126916), "#,##0.000")
     unusual = [row[:7] for row in book["Checks"].values if str(row[0]).startswith("Homes!")]
     assert (unusual[0][0], unusual[0][4]) == ("Homes!C43", pytest.approx(5.018006398))
     assert (unusual[1][0], unusual[1][6]) == ("Homes!C15", pytest.approx(0.4150332022))
@@ -267,6 +268,17 @@ class TestRefresh:
 def test_limits(count, select, limit):
     with pytest.raises(InputError, match=f"limit is {limit}"):
         model(NOISE, [f"[Price]+{n}" for n in range(count)], select=select)
+
+
+def test_best_subsets_takes_fewer_predictors_when_they_have_many_columns():
+    columns = {f"x{n}_": kinds for n, kinds in enumerate(np.random.default_rng(0).choice(list("stuvw"), (19, 60)))}
+    with pytest.raises(InputError, match="19 predictors in 76 columns, and xlreg's limit is 18"):
+        model(NOISE, list(columns), columns, select="best")
+
+
+def test_values_too_large_to_add_up_are_refused():
+    with pytest.raises(InputError, match=r"Sales reaches 1\.7e\+308"):
+        model(np.sign(NOISE) * 1.7e308, ["Price"])
 
 
 TERMS = [

@@ -42,7 +42,7 @@ class AnovaWithoutReplication(_TwoFactorTool):
     example = "--input Trials!A1:D13"
 
     def report(self, reader: Reader) -> Report:
-        table = read_crossed(reader, self.input, self.labels)
+        table = read_crossed(reader, self.input)
         rows, columns = summarize_each(table.values), summarize_each(table.values.T)
         row_labels = table.row_labels("Row")
         anova = two_factors(table.values[:, :, None], self.alpha)
@@ -78,7 +78,7 @@ class AnovaWithReplication(_TwoFactorTool):
         return super().reader_options() | {"labels": self.labels is not False}  # the ToolPak has no box for it
 
     def report(self, reader: Reader) -> Report:
-        table = read_crossed(reader, self.input, self.labels, self.rows_per_sample)
+        table = read_crossed(reader, self.input)
         self._check_samples(table)
         names = table.row_labels("Sample", step=self.rows_per_sample)
         values = table.values.reshape(len(names), self.rows_per_sample, -1).transpose(0, 2, 1)

@@ -42,8 +42,10 @@ class Crossed:
         spellings = [folded(label_text(self.names.as_label(row) or "")) for row in named[firsts].tolist()]
         codes = np.unique(spellings, return_inverse=True)[1][which]
         starts = named[np.diff(codes, prepend=-1) != 0]
-        # A name in every row that never repeats the one above is a row's own, and says nothing of samples.
-        if len(starts) < len(self.values) and len(strays := starts[starts % size != 0]):
+        # Names that never repeat the one above, or numbers that seldom do, are the rows' own and say nothing of samples.
+        are_numbers = (self.names.kinds == Kind.NUMBER).all()
+        are_own = len(starts) == len(self.values) or (are_numbers and 2 * len(starts) > len(self.values))
+        if not are_own and len(strays := starts[starts % size != 0]):
             name = quoted(label_text(self.names.as_label(strays[0], self.date1904) or ""))
             raise InputError(
                 f"{self.names.cell(strays[0])} starts {name} in the middle of a sample of {size:,} rows. "
@@ -51,8 +53,7 @@ class Crossed:
             )
 
 
-def read_crossed(reader: Reader, references: Sequence[str], labels: bool | None, sample_size: int = 1) -> Crossed:
-    """`labels` is what the user said of them, if anything."""
+def read_crossed(reader: Reader, references: Sequence[str]) -> Crossed:
     groups = reader.columns(references, paired=True)
     columns = [column for group in groups for column in group]
     place = listing(area for reference in references for area in reader.used[reference])
@@ -61,10 +62,7 @@ def read_crossed(reader: Reader, references: Sequence[str], labels: bool | None,
     if not has_header and reader.labels is None and first.kinds[0] == Kind.EMPTY and len(first) > 1:
         has_header = bool(all(column.kinds[0] for column in columns[1:]))  # an empty corner marks numbers as labels
         columns = [column.labelled(reader.book.date1904) for column in columns] if has_header else columns
-    is_certain = bool(labels) or columns[0].label is None or _numbers_samples(columns[0], sample_size)
-    if _holds_names(columns[0]) or (
-        has_header and len(groups[0]) > 1 and _is_label_column(columns[0], is_certain, reader.notes)
-    ):
+    if _holds_names(columns[0]) or (has_header and len(groups[0]) > 1 and _is_label_column(reader, columns[0])):
         names, *columns = columns
     else:
         names = None
@@ -90,17 +88,12 @@ def _holds_names(column: Column) -> bool:
     return bool(2 * names > len(cells))
 
 
-def _numbers_samples(column: Column, size: int) -> bool:
-    """Whether each sample has one number, in its first row or in all, or has its rows counted off."""
-    within = np.flatnonzero(np.arange(len(column)) % size)
-    own, before = column.values[within], column.values[within - 1]
-    return size > 1 and bool(not column.kinds[within].any() or (own == before).all() or (own == before + 1).all())
-
-
-def _is_label_column(column: Column, is_certain: bool, notes: list[str]) -> bool:
+def _is_label_column(reader: Reader, column: Column) -> bool:
     """Whether the numbers that start a range under a row of labels are labels too."""
-    if is_certain:
-        notes.append(f"{column.line} was taken as the labels of the rows, not as data.")
+    if reader.labels or column.label is None:
+        reader.notes.append(
+            f"{column.line} was taken as the labels of the rows. If it is data, give each column as an input of its own."
+        )
         return True
     own, before = column.values[1:], column.values[:-1]
     if (own > before).all() or (own < before).all():
@@ -108,5 +101,5 @@ def _is_label_column(column: Column, is_certain: bool, notes: list[str]) -> bool
             f"{column.line} ({column.name}) is in order, so it could be the labels of the rows or data. Add --labels "
             "if it holds labels. If it is data, leave out the top row or give each column as an input of its own."
         )
-    notes.append(f"{column.line} ({column.name}) was taken as data. Add --labels if it labels the rows.")
+    reader.notes.append(f"{column.line} ({column.name}) was taken as data. Add --labels if it labels the rows.")
     return False
