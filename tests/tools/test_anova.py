@@ -1,6 +1,7 @@
 """The three ANOVAs, beside scipy.stats and statsmodels. All data are made up."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from statsmodels.formula.api import ols
@@ -28,7 +29,9 @@ def crossed(names, values=YIELDS):
 
 def second_opinion(formula, sample_size, captions):
     rows, columns = np.indices(YIELDS.shape).reshape(2, -1)
-    found = anova_lm(ols(formula, {"y": YIELDS.ravel(), "a": rows // sample_size, "b": columns}).fit()).to_numpy()
+    found = anova_lm(
+        ols(formula, pd.DataFrame({"y": YIELDS.ravel(), "a": rows // sample_size, "b": columns})).fit()
+    ).to_numpy()
     *effects, (df_error, ss_error, ms_error, _, _) = found.tolist()
     return [
         SOURCES,

@@ -4,8 +4,9 @@ The full fit's orthonormal basis turns every column into a short vector, whateve
 to a model then removes one direction from the others, which loses fewer digits than sweeping cross products would.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, islice
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Subset:
 
     members: frozenset[int]
     df_residual: int
-    _groups: Groups
+    _groups: Mapping[int, Sequence[int]]  # for each predictor that can be added, its rows of `_vectors`
     _vectors: Floats  # what the model leaves of each x column, and of y
     _total: float
 
@@ -50,7 +51,7 @@ class Subset:
             vector[:-1] = basis @ unit
         if full.df_residual:
             vectors[-1, -1] = full.standard_error / size * np.sqrt(full.df_residual)
-        return Subset(frozenset(), full.df_total, groups, vectors, float(vectors[-1] @ vectors[-1]))
+        return Subset(frozenset(), full.df_total, dict(enumerate(groups)), vectors, float(vectors[-1] @ vectors[-1]))
 
     @property
     def unexplained(self) -> float:
@@ -68,8 +69,8 @@ class Subset:
         """This model plus all the predictors but one, for each in turn. Halving lets them share most of the work."""
         if len(predictors) > 1:
             first, second = predictors[: len(predictors) // 2], predictors[len(predictors) // 2 :]
-            yield from self.plus(second).each_left_out(first)
-            yield from self.plus(first).each_left_out(second)
+            yield from self.plus(second)._open_to(first).each_left_out(first)
+            yield from self.plus(first)._open_to(second).each_left_out(second)
         elif predictors:
             yield self
 
@@ -99,9 +100,14 @@ class Subset:
                 yield from branch(later, *half)
 
         # The last predictors are worked on most often, so the widest go first.
-        order = sorted(range(len(self._groups)), key=lambda predictor: -len(self._groups[predictor]))
-        rows = [*(column for predictor in order for column in self._groups[predictor]), -1]
-        return branch(order, self._vectors[rows, :, None], np.array([0]), np.array([self.df_residual]))
+        order = sorted(self._groups, key=lambda predictor: -len(self._groups[predictor]))
+        return branch(order, self._open_to(order)._vectors[:, :, None], np.array([0]), np.array([self.df_residual]))
+
+    def _open_to(self, predictors: Sequence[int]) -> "Subset":
+        """The same model, carrying the vectors of only these predictors, in this order."""
+        rows, places = [row for predictor in predictors for row in self._groups[predictor]], count()
+        groups = {predictor: list(islice(places, len(self._groups[predictor]))) for predictor in predictors}
+        return replace(self, _groups=groups, _vectors=self._vectors[[*rows, -1]])
 
 
 def _normalised(column: Floats, centre: bool) -> tuple[Floats, float]:

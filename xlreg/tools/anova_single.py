@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlreg.errors import InputError
-from xlreg.report.block import Block, Cell, Run
+from xlreg.report.block import Block, Cell, Run, Value
 from xlreg.report.report import Report, Sheet
 from xlreg.report.style import TEXT, Style, readable
-from xlreg.stats.summary import summarize
+from xlreg.stats.summary import Summary, summarize
 from xlreg.stats.tukey import Pairs, compare_pairs
 from xlreg.stats.variance_analysis import one_factor
 from xlreg.table.reader import Reader
@@ -42,19 +42,7 @@ class SingleFactorAnova(GroupedTool):
         anova = one_factor(groups, self.alpha)
         block = titled(self.title)
         block.line("SUMMARY", style=TEXT)
-        block.table(
-            ["Groups", *SUMMARY_CAPTIONS],
-            (
-                [
-                    variable.label,
-                    group.count,
-                    group.total,
-                    Cell(group.mean, own_style(variable)),
-                    or_div0(group.variance),
-                ]
-                for variable, group in zip(variables, groups)
-            ),
-        )
+        block.table(["Groups", *SUMMARY_CAPTIONS], map(_summary_row, variables, groups))
         add_anova_table(block, anova, "Between Groups", "Within Groups")
         extras = [conclusion(anova, self.alpha, _LEVELS)]
         result = {"variables": names, "groups": groups, "anova": anova}
@@ -94,6 +82,10 @@ class SingleFactorAnova(GroupedTool):
             ],
         )
         return block
+
+
+def _summary_row(variable: Variable, group: Summary) -> list[Value | Cell]:
+    return [variable.label, group.count, group.total, Cell(group.mean, own_style(variable)), or_div0(group.variance)]
 
 
 TOOLS = [SingleFactorAnova]

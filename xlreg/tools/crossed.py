@@ -42,7 +42,7 @@ class Crossed:
         spellings = [folded(label_text(self.names.as_label(row) or "")) for row in named[firsts].tolist()]
         codes = np.unique(spellings, return_inverse=True)[1][which]
         starts = named[np.diff(codes, prepend=-1) != 0]
-        # Names that never repeat the one above, or numbers that seldom do, are the rows' own and say nothing of samples.
+        # Names that never repeat the one above, or numbers that seldom do, say nothing of samples.
         are_numbers = (self.names.kinds == Kind.NUMBER).all()
         are_own = len(starts) == len(self.values) or (are_numbers and 2 * len(starts) > len(self.values))
         if not are_own and len(strays := starts[starts % size != 0]):
@@ -92,7 +92,7 @@ def _is_label_column(reader: Reader, column: Column) -> bool:
     """Whether the numbers that start a range under a row of labels are labels too."""
     if reader.labels or column.label is None:
         reader.notes.append(
-            f"{column.line} was taken as the labels of the rows. If it is data, give each column as an input of its own."
+            f"{column.line} was taken as the labels of the rows. If it is data, give each column as its own input."
         )
         return True
     own, before = column.values[1:], column.values[:-1]

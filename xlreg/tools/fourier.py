@@ -17,6 +17,7 @@ from xlreg.tools.declaration import DataTool, option
 from xlreg.tools.inputs import filled, lines, squarable
 
 _CYCLES_LISTED = 5
+_SMALL, _LARGE = 0.1, 1e14  # a part beyond these is written with an exponent
 _NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[Ee][+-]?\d+)?"
 _COMPLEX = re.compile(rf"[+-]?(?:{_NUMBER}(?:[ij]|[+-](?:{_NUMBER})?[ij])?|[ij])", re.A)
 
@@ -67,6 +68,8 @@ class Fourier(DataTool):
 
 def complex_text(number: complex) -> str:
     """As the ToolPak writes it, and as IMREAL and its kin read it."""
+    if _SMALL <= abs(number.real) < _LARGE and 2 <= abs(number.imag) < _LARGE:  # most are, and this is twice as quick
+        return f"{number:.15g}"[:-1] + "i"
     if not number.imag:
         return _part_text(number.real)
     imaginary = _part_text(number.imag)
@@ -75,7 +78,7 @@ def complex_text(number: complex) -> str:
 
 
 def _part_text(part: float) -> str:
-    if 0.1 <= abs(part) < 1e14 or not part:
+    if _SMALL <= abs(part) < _LARGE or not part:
         return f"{part + 0.0:.15g}"
     digits, exponent = f"{part:.14e}".split("e")
     return f"{digits.rstrip('0').rstrip('.')}E{int(exponent):+04}"

@@ -159,12 +159,9 @@ def _judged(series: Variable, smoothing: Smoothing, actual: Line, output: Line) 
     add("Next forecast", smoothing.next_forecast, own_style(series))
     if count:
         later, forecasts = actual(first + lead, count), output(first, count)
-        absolute, squared = (
-            ("SUMPRODUCT(ABS(", later, "-", forecasts, f"))/{count}"),
-            root_mean_square(later, forecasts, count),
-        )
+        absolute = "SUMPRODUCT(ABS(", later, "-", forecasts, f"))/{count}"
         add("Mean absolute deviation (MAD)", Formula(absolute, found.mean_absolute))
-        add("Root mean square error", Formula(squared, found.root_mean_square))
+        add("Root mean square error", Formula(root_mean_square(later, forecasts, count), found.root_mean_square))
         block.line("Periods compared", count)
     block.paragraph(smoothing.explanation)
     return found, block

@@ -17,18 +17,8 @@ from xlreg.tools.model.study import Study
 from xlreg.words import figure
 
 _BOX_COLORS = (
-    BLUE,
-    ORANGE,
-    GREEN,
-    "7B4EA3",
-    "C0392B",
-    "17A2B8",
-    "8C564B",
-    "D6609F",
-    "9A9A16",
-    "1F3864",
-    "E0A800",
-    "4D4D4D",
+    *(BLUE, ORANGE, GREEN, "7B4EA3", "C0392B", "17A2B8"),
+    *("8C564B", "D6609F", "9A9A16", "1F3864", "E0A800", "4D4D4D"),
 )
 _MOST_FAR_OUT = 25
 _FITTED, _HELD = Series("Fitted rows"), Series("Held-out rows", color=GREEN)
@@ -130,23 +120,10 @@ def _boxes(classes: Mapping[str, Floats]) -> tuple[Floats, Floats, list[tuple[Se
         found = spread(values)
         inside = (values >= found.fences[0]) & (values <= found.fences[1])
         low, median, high = found.lower_quartile, found.median, found.upper_quartile
+        least, most = values[inside].min(), values[inside].max()
         # One stroke draws whiskers, box and median, going over some of its own path.
         sides = 0, 0, -1, -1, 1, -1, -1, 0, 0, 0, 1, 1, 0
-        stops = (
-            values[inside].min(),
-            low,
-            low,
-            median,
-            median,
-            median,
-            high,
-            high,
-            values[inside].max(),
-            high,
-            high,
-            low,
-            low,
-        )
+        stops = least, low, low, median, median, median, high, high, most, high, high, low, low
         points += [(number + 1 + side / 4, stop, number) for side, stop in zip(sides, stops)]
         far = np.unique(values[~inside])
         some = np.unique(np.linspace(0, len(far) - 1, min(len(far), _MOST_FAR_OUT)).astype(int))

@@ -95,20 +95,10 @@ def _robust(block: Block, study: Study) -> None:
     inflation = {term: vif for one, vif in zip(members, study.inflation) for term in study.terms_of(one, members)}
 
     def row(term: int) -> list[Value | Cell]:
-        usual, hc3 = (
-            Cell(errors[term], readable(fit.standard_errors[term]))
-            for errors in (fit.standard_errors, robust.standard_errors)
-        )
+        error_style = readable(fit.standard_errors[term])
+        errors = (Cell(found.standard_errors[term], error_style) for found in (fit, robust))
         coefficient = Cell(fit.coefficients[term], readable(fit.coefficients[term]))
-        return [
-            fit.terms[term],
-            coefficient,
-            usual,
-            hc3,
-            fit.p_values[term],
-            robust.p_values[term],
-            inflation.get(term),
-        ]
+        return [fit.terms[term], coefficient, *errors, fit.p_values[term], robust.p_values[term], inflation.get(term)]
 
     if fit.kept:
         section(
