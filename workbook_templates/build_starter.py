@@ -14,6 +14,7 @@ from xlreg.excel import build, functions
 HEADER = ("House Age", "Square Feet", "Market Value")
 DATA = "Homes!$C$1:$C$43,Homes!$B$1:$B$43"
 NEW_SIZE = 1800.0
+EXCEL_365 = 191029  # Excel recalculates a workbook that an older version of it calculated
 STEPS = [
     "1. In a terminal, once: xlreg addin install",
     "2. Enable this workbook's macros, and press Self-test on the xlreg starter tab.",
@@ -43,6 +44,8 @@ def workbook() -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"author": "xlreg"})
+        book.set_calc_mode("auto", EXCEL_365)
+        book.calc_on_load = False  # before macros are enabled, that would give #NAME?
         bold, quiet = book.add_format({"bold": True}), book.add_format({"font_color": "#595959"})
         start, homes = book.add_worksheet("Start"), book.add_worksheet("Homes")
         start.set_column("A:G", 18)

@@ -3,6 +3,7 @@
 import math
 import re
 import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,7 +14,7 @@ from pyopenvba import ExcelFile, check_file
 
 from tests.excel.standins.excel import FORMULAS, Excel
 from tests.excel.support import HOMES
-from tests.support import parts, schema_errors
+from tests.support import needs_libreoffice, parts, schema_errors
 from xlreg import resources
 from xlreg.excel import build
 
@@ -56,6 +57,19 @@ def test_another_reader_finds_every_callback_and_formula(built):
     assert set(re.findall(r"Public Function (REG\w+)\(", source)) == set(FORMULAS)
     assert source.isascii()
     assert max(map(len, source.splitlines())) <= 1023  # VBA's limit
+
+
+@needs_libreoffice
+def test_libreoffice_loads_every_module_and_dialog(built, tmp_path):
+    # Without being told, LibreOffice has no filter for an .xlam.
+    told = "--infilter=Calc MS Excel 2007 VBA XML"
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    arguments = ["soffice", profile, "--headless", told, "--convert-to", "ods", "--outdir", tmp_path, built]
+    subprocess.run(arguments, check=True, capture_output=True, timeout=300)
+    with ExcelFile(built) as file:
+        expected = {f"Basic/VBAProject/{name}.xml" for name in file.module_names()}
+        expected |= {f"Dialogs/VBAProject/{form.name}.xml" for form in file.forms()}
+    assert expected <= set(parts(tmp_path / f"{built.stem}.ods"))
 
 
 def test_the_starter_holds_todays_code():

@@ -1,6 +1,8 @@
 """Each formula through its VBA wrapper, xlwings' CallUDF and the engine."""
 
 import datetime as dt
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -199,3 +201,11 @@ def test_the_function_wizard_describes_every_argument(excel):
         summary, described = excel.wizard[f"'xlreg.xlam'!{name}"]
         assert len(described) == len(excel.vba.module("XlregFormulas").procedure(name).params)
         assert all(0 < len(text) <= 255 for text in (summary, *described))
+
+
+def test_the_manuals_examples_give_its_results(excel):
+    manual = (Path(__file__).parents[2] / "docs/formulas.md").read_text("utf-8")
+    examples = re.findall(r"^\| `(=.*)` \| ([\d.]+) \|$", manual, re.M)
+    assert len(examples) > 5
+    for formula, shown in examples:
+        assert f"{excel.formula(formula):.{len(shown.partition('.')[2])}f}" == shown, formula

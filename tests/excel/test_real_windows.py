@@ -5,10 +5,11 @@ import re
 import struct
 import sys
 from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
 
-from xlreg.excel import build
+from xlreg.excel import build, native
 from xlreg.excel.install import library_folder
 
 pythoncom = pytest.importorskip("pythoncom")
@@ -23,6 +24,15 @@ def server():
     [address] = struct.unpack_from("P", variant, 8)
     assert not failed, ctypes.wstring_at(address)
     return pythoncom.ObjectFromAddress(address, pythoncom.IID_IDispatch)
+
+
+def test_pywin32_takes_the_call_that_names_a_locale():
+    from win32com.client import Dispatch
+
+    lookup = SimpleNamespace(api=Dispatch("Scripting.Dictionary"))
+    native._in_english(lookup, "Item", native._PUT, "key", [[1.5, "é"]])
+    assert native._in_english(lookup, "Item", native._GET, "key") == ((1.5, "é"),)
+    assert native._in_english(lookup, "Exists", native._METHOD, "key")
 
 
 def test_a_formula_goes_through_xlwings_library_and_com(tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ import pytest
 from openpyxl.worksheet.table import Table
 
 import xlreg
+from tests.excel.standins.com import Dispatch
 from tests.excel.standins.excel import NO, YES
 from tests.excel.support import HOMES, assert_same_sheets, choose
 from tests.support import workbook_of
@@ -158,6 +159,20 @@ def test_calls_into_excel_do_not_grow_with_the_rows(open_excel, tmp_path, watch)
     few, many = calls(60), calls(1200)
     assert few["Value"] < 40
     assert {member: count for member, count in (many - few).items() if member not in ("Add", "Names")} == {}
+
+
+def test_formats_and_formulas_are_given_in_english_whatever_the_regional_settings(excel, watch, monkeypatch):
+    worded, english, invoke = Counter(), Counter(), Dispatch._invoke
+
+    def spy(self, member, locale, *rest):
+        english[member] += locale == 0x409
+        return invoke(self, member, locale, *rest)
+
+    monkeypatch.setattr(Dispatch, "_invoke", spy)
+    watch(lambda kind, member: worded.update([member]) if kind in ("Range", "Worksheet") else None)
+    assert not excel.press("Data Analysis", choose("Moving Average"), lambda form: form.fill(input="C1:C43").ok())
+    assert english["Value"] == worded["Value"] - 1  # the data are read once
+    assert all(english[member] == worded[member] > 0 for member in ("Formula", "NumberFormat", "Evaluate"))
 
 
 def test_long_columns_go_in_chunks(excel, monkeypatch, tmp_path):

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from xlreg.excel.cells import ERROR_NUMBERS, Rows, as_rows
 from xlreg.report.style import Style
@@ -11,7 +11,12 @@ from xlreg.table.grid import Error
 
 _XL_AUTOMATIC, _XL_LOW, _XL_NONE, _MSO_DASH = -4105, -4134, -4142, 4
 _XL_LIST, _XL_STOP, _XL_BETWEEN = 3, 1, 1
+_METHOD, _GET, _PUT, _US_ENGLISH = 1, 2, 4, 0x409
+_PROPERTIES = {"raw_value": "Value", "formula": "Formula", "number_format": "NumberFormat"}
 _SIGNATURE = "xlreg"  # as the title of its error message, it tells our drop-down from a user's
+
+Worded = Literal["raw_value", "formula", "number_format"]
+"""What Excel reads in a language."""
 
 
 class Windows:
@@ -36,7 +41,10 @@ class Windows:
 
     def evaluate(self, sheet: Any, formula: str) -> Any:
         """`@` marks where a reference to the sheet starts."""
-        return sheet.api.Evaluate(formula.replace("@", ""))
+        return _in_english(sheet, "Evaluate", _METHOD, formula.replace("@", ""))
+
+    def put(self, cells: Any, aspect: Worded, value: object) -> None:
+        _in_english(cells, _PROPERTIES[aspect], _PUT, value)
 
     def calculate(self, sheet: Any) -> None:
         sheet.api.Calculate()
@@ -47,10 +55,11 @@ class Windows:
     def style(self, cells: Any) -> Style | None:
         """Its font, fill and number format, or None if the cells differ in them."""
         font, interior = cells.api.Font, cells.api.Interior
-        found = font.Bold, font.Italic, font.Size, font.Color, interior.ColorIndex, cells.api.NumberFormat
+        code = _in_english(cells, "NumberFormat", _GET)
+        found = font.Bold, font.Italic, font.Size, font.Color, interior.ColorIndex, code
         if None in found:
             return None
-        bold, italic, size, color, shade, code = found
+        bold, italic, size, color, shade, _ = found
         return _style(bold, italic, size, int(color).to_bytes(3, "little"), shade != _XL_NONE and cells.color, code)
 
     def reset_font_color(self, cells: Any) -> None:
@@ -136,6 +145,9 @@ class Mac(Windows):
         place = f"[{sheet.book.name}]{sheet.name}".replace("'", "''")
         return sheet.book.app.api.evaluate(name=formula.replace("@", f"'{place}'!"))
 
+    def put(self, cells: Any, aspect: Worded, value: object) -> None:
+        setattr(cells, aspect, value)
+
     def calculate(self, sheet: Any) -> None:
         sheet.api.calculate()
 
@@ -187,6 +199,12 @@ class Mac(Windows):
         chart.api[1].plot_visible_only.set(False)
         if column_gap is not None:
             chart.api[1].chart_groups[1].gap_width.set(column_gap)
+
+
+def _in_english(target: Any, member: str, kind: int, *arguments: object) -> Any:
+    """Excel reads formats and formulas in the caller's locale, and pywin32 leaves that to the regional settings."""
+    raw = target.api._oleobj_
+    return raw.Invoke(raw.GetIDsOfNames(0, member), _US_ENGLISH, kind, kind != _PUT, *arguments)
 
 
 def _style(bold: bool, italic: bool, size: float, color: Any, fill: Any, code: str) -> Style:

@@ -30,7 +30,7 @@ def _rule(edge: str) -> Callable[[Any, Area, Any], None]:
 
 
 _FORMATS: dict[str, Callable[[Any, Area, Any], None]] = {
-    "number_format": lambda cells, _, code: setattr(cells, "number_format", code),
+    "number_format": lambda cells, _, code: native.put(cells, "number_format", code),
     "bold": lambda cells, _, on: setattr(cells.font, "bold", on),
     "italic": lambda cells, _, on: setattr(cells.font, "italic", on),
     "size": lambda cells, _, size: setattr(cells.font, "size", size),
@@ -71,10 +71,10 @@ def write_values(page: Page, sheet: Any, kept: Sequence[Area]) -> None:
         columns[run.column].append((run.row, run))
     for area in _chunks(without(replace(page, runs=constants).filled(), kept)):
         entries = [_entries(columns[column], area.top, area.bottom) for column in range(area.left, area.right)]
-        cells_at(sheet, area).raw_value = list(map(list, zip(*entries)))
+        native.put(cells_at(sheet, area), "raw_value", list(map(list, zip(*entries))))
     for run in page.runs:
         if run.formula:
-            cells_at(sheet, Area("", run.row, run.column, len(run))).formula = f"={run.formula.text}"
+            native.put(cells_at(sheet, Area("", run.row, run.column, len(run))), "formula", f"={run.formula.text}")
 
 
 def write_menus(page: Page, sheets: Mapping[str, Any]) -> None:

@@ -47,9 +47,6 @@ class Part(vba.VBAObject):
         assert member.access != "read-only", f"{self.vba_type_name}.{name} is read-only"
         self.state[name] = value
 
-    def ole(self):
-        return SimpleNamespace(GetIDsOfNames=lambda _, name: self.vba_member(name), Invoke=lambda *_: True)
-
 
 class Parts(vba.VBACollection):
     def __init__(self, kind, item_kind):

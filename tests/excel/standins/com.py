@@ -6,12 +6,14 @@ import datetime as dt
 import sys
 from decimal import Decimal
 from importlib import import_module
+from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
 import xlwings
 from pyopenvba import interpreter as vba
 
 _ERROR_BASE = -2_146_828_288
+_PUT = 4
 _TAKE_ARGUMENTS = {"range", "item"}  # properties that pywin32 offers as methods
 _PYWIN32 = ("pywintypes", "pythoncom", "win32api", "win32con", "win32event", "win32gui", "win32process")
 _PYWIN32 += ("win32timezone", "win32com", "win32com.client", "win32com.server")
@@ -35,8 +37,8 @@ class Dispatch:
         vars(self)["target"] = target
 
     def __getattr__(self, name):
-        if name == "_oleobj_":  # xlwings reaches Chart.HasAxis by its id
-            return self.target.ole()
+        if name == "_oleobj_":
+            return SimpleNamespace(GetIDsOfNames=lambda _, member: member, Invoke=self._invoke, GetTypeInfo=MagicMock)
         if name.startswith("_"):
             raise AttributeError(name)
         spec = self.target.vba_member(name)
@@ -55,6 +57,12 @@ class Dispatch:
 
     def __iter__(self):
         return (self._trip("Next", lambda item=item: item) for item in list(self.target.vba_iterate()))
+
+    def _invoke(self, name, _locale, kind, _wants_result, *arguments):
+        if kind != _PUT:
+            return self._get(name, arguments, {})
+        *indices, value = map(to_vba, arguments)
+        return self._trip(name, lambda: self.target.vba_set(name, value, indices))
 
     def _get(self, name, arguments, named):
         named = {key: to_vba(value) for key, value in named.items()}
@@ -111,6 +119,7 @@ def _load_windows_engine():
     stubs = {name: MagicMock(name=name, __file__=name) for name in _PYWIN32}
     stubs["pywintypes"].configure_mock(com_error=ComError, TimeType=dt.datetime)
     stubs["win32com.client"].configure_mock(CDispatch=Dispatch, DispatchBaseClass=Dispatch, CoClassBaseClass=Dispatch)
+    stubs["pythoncom"].configure_mock(DISPATCH_PROPERTYGET=2, DISPATCH_PROPERTYPUT=_PUT)
     stubs["win32com"].server.util.unwrap.side_effect = ValueError
     stubs["win32process"].GetWindowThreadProcessId.return_value = 1, 1
     sys.modules.update(stubs)
