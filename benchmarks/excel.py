@@ -38,9 +38,9 @@ def packed(cells, left, right, height):
 
 
 def fastest(job):
-    timer = timeit.Timer(job)
+    timer = timeit.Timer(job, timer=time.process_time)
     number = max(1, timer.autorange()[0] // 10)
-    return min(timer.repeat(10, number)) / number
+    return min(timer.repeat(20, number)) / number
 
 
 def formula_seconds(rows, predictors, whole_columns=False):

@@ -131,6 +131,14 @@ def test_cells_arrive_intact(open_excel, tmp_path):
     assert excel.charts("Regression")[0]["Chart"]["Axes", 1, 1]["TickLabels"]["NumberFormat"] == "yyyy-mm-dd"
 
 
+def test_currency_keeps_its_digits_on_a_sheet_without_dates(open_excel, tmp_path):
+    excel = open_excel(workbook_of(tmp_path, [("x", "y"), (1, 1.000001), (2, 1.000002), (3, 1.000006)]))
+    excel.range("B2:B4").NumberFormat = "$#,##0.00"
+    assert excel.range("B2").Value == 1
+    assert not excel.regress(y="y", x="x")
+    assert excel.range("B18").Value2 == pytest.approx(2.5e-6)
+
+
 def test_names_and_tables_are_understood(open_excel, homes):
     book = openpyxl.load_workbook(homes)
     book["Homes"].add_table(Table(displayName="Sales", ref="A1:C43"))
@@ -158,7 +166,7 @@ def test_calls_into_excel_do_not_grow_with_the_rows(open_excel, tmp_path, watch)
 
     few, many = calls(60), calls(1200)
     assert few["Value"] < 40
-    assert {member: count for member, count in (many - few).items() if member not in ("Add", "Names")} == {}
+    assert set(many - few) <= {"Add", "Names"}  # the recipe's longer numbers may need one more name
 
 
 def test_formats_and_formulas_are_given_in_english_whatever_the_regional_settings(excel, watch, monkeypatch):

@@ -70,12 +70,17 @@ class Model:
 
 def model_of(y: Packed, x: Packed, constant: Any) -> Model:
     """Fitted once for all the formulas that have the same data."""
+    data = _plain(y), _plain(x), _flag(constant)
     # Unlike equality, these bytes tell TRUE and an error's code from the numbers that equal them.
-    key = marshal.dumps((_plain(y), _plain(x), _flag(constant)), 2)
-    found = (few_large if len(key) > _LARGE else many_small)(key)
-    if isinstance(found, str):
-        raise InputError(found)
-    return found
+    key = marshal.dumps(data, 2)
+    if not (slot := (few_large if len(key) > _LARGE else many_small)(key)):
+        try:
+            slot.append(_model(*data))
+        except InputError as problem:
+            slot.append(str(problem))
+    if isinstance(slot[0], str):
+        raise InputError(slot[0])
+    return slot[0]
 
 
 def parts_of(packed: Packed) -> list[Part]:
@@ -124,23 +129,20 @@ def _plain(packed: Packed) -> list[tuple[Any, ...]]:
     return [(*place, as_rows(values), date_places(as_rows(typed))) for *place, values, typed in packed]
 
 
-def _fitted(key: bytes) -> Model | str:
-    y, x, constant = marshal.loads(key)
-    parts = [Part(*fields) for fields in (*y, *x)]
+def _slot(key: bytes) -> list[Model | str]:
+    """Where a model, or the reason why there is none, is kept."""
+    return []
+
+
+many_small, few_large = lru_cache(128)(_slot), lru_cache(2)(_slot)
+
+
+def _model(y_parts: Packed, x_parts: Packed, constant: bool) -> Model:
+    parts = [Part(*fields) for fields in (*y_parts, *x_parts)]
     if len({part.book for part in parts if part.sheet}) > 1:  # two workbooks may each have a Sheet1
         parts = [replace(part, sheet=part.sheet and f"[{part.book}]{part.sheet}") for part in parts]
-    try:
-        return _model(parts, len(y), constant)
-    except InputError as problem:
-        return str(problem)
-
-
-many_small, few_large = lru_cache(128)(_fitted), lru_cache(2)(_fitted)
-
-
-def _model(parts: list[Part], y_parts: int, constant: bool) -> Model:
     y, notes = parts[0].area, list[str]()
-    if y_parts > 1 or min(y.height, y.width) > 1:
+    if len(y_parts) > 1 or min(y.height, y.width) > 1:
         raise InputError("y must be one column or one row. Check that it comes before x.")
     across = y.width > 1
     _check_sizes(parts, across)

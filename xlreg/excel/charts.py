@@ -13,6 +13,7 @@ _GRID = 0xE3E3E3
 _CROWD = 300
 _LINE_WEIGHT = 1.75
 _LONGEST_TEXT = 250
+_SCATTER_TYPES = {"points": "xy_scatter", "line and points": "xy_scatter_lines"}
 _SMALLEST = 300, 200  # points, in case the user's rows or columns are narrow
 
 
@@ -50,9 +51,7 @@ def _type(series: Series, categories: bool) -> str:
         return "column_clustered"
     if categories:
         return "line_markers" if "points" in series.mark else "line"
-    return {"points": "xy_scatter", "line and points": "xy_scatter_lines"}.get(
-        series.mark, "xy_scatter_lines_no_markers"
-    )
+    return _SCATTER_TYPES.get(series.mark, "xy_scatter_lines_no_markers")
 
 
 def _dress_series(added: Any, series: Series, figure: Figure) -> None:

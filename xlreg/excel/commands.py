@@ -34,9 +34,8 @@ def remove(folder: Path | None) -> None:
     """Delete the add-in and its settings."""
     from xlreg.excel.install import remove
 
-    click.echo(
-        "\n".join(f"Deleted {path}." for path in remove(Places.here(), folder)) or "The add-in is not installed."
-    )
+    deleted = remove(Places.here(), folder)
+    click.echo("\n".join(f"Deleted {path}." for path in deleted) or "The add-in is not installed.")
 
 
 @click.command()

@@ -3,7 +3,7 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,9 +53,8 @@ class Dialog:
     @property
     def size(self) -> tuple[float, float]:
         frames = [control.frame for control in self.controls]
-        return max(x + width for x, _, width, _ in frames) + _MARGIN, max(
-            y + high for _, y, _, high in frames
-        ) + _MARGIN
+        right, bottom = max(x + width for x, _, width, _ in frames), max(y + height for _, y, _, height in frames)
+        return right + _MARGIN, bottom + _MARGIN
 
     @property
     def code(self) -> str:
@@ -158,7 +157,7 @@ def _field(dialog: Dialog, option: Option, beside: bool) -> bool:
         dialog.top += _BOX
         return is_short and not beside
     below = dialog.top + dialog.text(option.label + ":", _LABEL - _GAP)
-    add: Callable[[Dialog, Option, str], None] = _choice if name.startswith("choice") else _entry
+    add = _choice if name.startswith("choice") else _entry
     add(dialog, option, name)
     dialog.top = max(below, dialog.top) + _GAP
     return False

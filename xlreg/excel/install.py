@@ -80,9 +80,8 @@ def _encoding() -> str:
 def _startable(path: Path) -> str:
     """The path, or on Windows its short form, in a spelling that survives the way to the command line."""
     for spelling in str(path), _short_form(path):
-        if spelling.encode(_encoding(), "replace").decode(_encoding()) == spelling and not re.search(
-            r"\$\(|\n", spelling
-        ):
+        survives = spelling.encode(_encoding(), "replace").decode(_encoding()) == spelling
+        if survives and "$(" not in spelling and "\n" not in spelling:  # xlwings expands $(NAME)
             return spelling
     raise InputError(
         f"Excel could not start a Python in {path}, because of unusual characters in that path. "

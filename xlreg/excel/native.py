@@ -109,7 +109,7 @@ class Windows:
             group.GapWidth = column_gap
 
 
-class Mac(Windows):
+class Mac:
     def __init__(self, terms: Any) -> None:
         self._terms = terms
 
@@ -213,7 +213,7 @@ def _style(bold: bool, italic: bool, size: float, color: Any, fill: Any, code: s
     return Style(bool(bold), bool(italic), round(size), ink, shade, number_format=None if code == "General" else code)
 
 
-native = Windows()
+native: Windows | Mac = Windows()
 if sys.platform == "darwin":
     from appscript import k
 

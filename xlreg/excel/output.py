@@ -33,9 +33,8 @@ def to_range(live: Any, analysis: Analysis, corner: Area, overwrite: bool) -> No
     _check_range(live, analysis, block, overwrite)
     # A column that holds anything of the user's keeps its width.
     grid = book.grid(corner.sheet)
-    kept = set(
-        grid.columns[(grid.rows < block.top) | (grid.rows >= block.bottom) | (grid.columns >= block.right)].tolist()
-    )
+    outside = (grid.rows < block.top) | (grid.rows >= block.bottom) | (grid.columns >= block.right)
+    kept = set(grid.columns[outside].tolist())
     first.widths = {column: width for column, width in first.widths.items() if column not in kept}
     with changing(live) as change:
         change.back_up([block])

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import chain
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from xlreg.table.book import Book, Table
 from xlreg.table.grid import Grid
 
 CELLS_AT_ONCE = 250_000
+_EXACT = {float, str, bool, int, NoneType}
 _ROWS_AT_ONCE = 60_000  # older versions of Evaluate return at most 65,536
 
 
@@ -85,10 +88,15 @@ def _pieces(sheet: Any, area: Area) -> Iterator[Area]:
 
 
 def _piece(sheet: Any, area: Area) -> Grid:
-    cells, dates = cells_at(sheet, area), []
-    with suppress(Exception):  # Value fails on a number that is formatted as a date but too large to be one
-        dates = date_places(as_rows(cells.raw_value))
-    return grid_of(cells_of(native.value2(cells), area, dates))
+    """Value tells dates from numbers, but rounds currency. Only where it finds either is Value2 read too."""
+    cells = cells_at(sheet, area)
+    try:
+        typed = as_rows(cells.raw_value)
+    except Exception:  # a number is formatted as a date, but is too large to be one
+        typed = native.value2(cells)
+    if set(map(type, chain.from_iterable(typed))) <= _EXACT:
+        return grid_of(cells_of(typed, area, ()))
+    return grid_of(cells_of(native.value2(cells), area, date_places(typed)))
 
 
 def _hidden_rows(sheet: Any, grid: Grid, used: Area) -> Integers:

@@ -7,7 +7,7 @@ from pyopenvba import interpreter as vba
 
 # The reference gives these members' results only as Object.
 _RESULTS = {"Axes": "Axis", "ChartGroups": "ChartGroup"}
-_DEFAULTS = {"AxisGroup": vba.VBAInt(1, "Long"), "HasTitle": False, "HasLegend": True}
+_DEFAULTS = {"AxisGroup": vba.VBAInt(1, "Long"), "HasTitle": False, "HasLegend": True, "HasAxis": True}
 _NEEDS = {"ChartTitle": "HasTitle", "AxisTitle": "HasTitle", "Legend": "HasLegend"}
 
 
@@ -28,7 +28,7 @@ class Part(vba.VBAObject):
 
     def vba_get(self, name, args=(), named=None):
         member = self.vba_member(name).member
-        assert len(args) <= len(member.parameters), f"{member.signature} was given {args}"
+        assert member.kind == "property" or len(args) <= len(member.parameters), f"{member.signature} was given {args}"
         if name in _NEEDS and not self.vba_get(_NEEDS[name]):
             raise vba.VBARuntimeError(1004, f"This object has no {name}")
         if name == "Delete":
@@ -45,7 +45,7 @@ class Part(vba.VBAObject):
         member = self.vba_member(name).member
         assert member.kind == "property", f"{self.vba_type_name}.{name} is no property"
         assert member.access != "read-only", f"{self.vba_type_name}.{name} is read-only"
-        self.state[name] = value
+        self.state[(name, *map(int, args)) if args else name] = value
 
 
 class Parts(vba.VBACollection):
