@@ -43,6 +43,7 @@ LAYOUTS = {
         "row 4, row 8 and row 9",
     ),
     "footnote": ([*TABLE, ["* provisional"]], "ends at row 6"),
+    "rule beneath": ([*TABLE, ["-----"]], "ends at row 6"),
     "total and footnote": ([*TABLE, ["Total", 15, 20], [], ["Source: our tills"]], "row 7"),
     "footnote in a number column": ([*NUMBERS, [], ["Source: our tills"]], "ends at row 6"),
     "table below": ([*TABLE, [], ["Depot", "Stock", "Staff"], ["East", 70, 8], ["West", 90, 9]], "ends at row 6"),

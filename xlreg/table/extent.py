@@ -101,4 +101,4 @@ def _is_remark(body: Body, at: int) -> bool:
     if body.filled[at] > 1 or body.numbers[at]:
         return False
     text = "".join(body.texts(body.rows[at]))
-    return text.startswith(("*", "(", "†")) or ":" in text or len(text.split()) > 2
+    return not text[:1].isalnum() or ":" in text or len(text.split()) > 2
