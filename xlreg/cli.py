@@ -119,13 +119,9 @@ def _parameter(option: Option) -> click.Option:
     if option.kind is bool:
         negation = "" if option.default is False else f"/--no-{option.flag[2:]}"
         return click.Option([option.flag + negation], is_flag=True, default=None, help=option.help)
-    kind = option.cells or "|".join(option.choices) or {int: "integer", float: "number"}.get(option.kind, "text")
-    remarks = ["required"] * option.required + ["repeatable"] * option.repeats
-    remarks += [f"default: {option.default}"] * (option.default not in (None, (), ""))
-    text = option.help + (f"  [{'; '.join(remarks)}]" if remarks else "")
-    return click.Option(
-        [option.flag], metavar=kind if option.choices else kind.upper(), multiple=option.repeats, help=text
-    )
+    text = option.help + (f"  [{'; '.join(option.remarks)}]" if option.remarks else "")
+    metavar = "|".join(option.choices) or option.placeholder
+    return click.Option([option.flag], metavar=metavar, multiple=option.repeats, help=text)
 
 
 @contextmanager

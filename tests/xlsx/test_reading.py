@@ -137,6 +137,7 @@ SPELLINGS = {
     "CDATA": (r"<v>2.5</v>", "<v><![CDATA[2.5]]></v>"),
     "character reference": (r"<v>2.5</v>", "<v>2&#46;5</v>"),
     "numbers unlike JSON's": (r"<v>2.5</v>", "<v> +002.50E0 </v>"),
+    "value with an attribute": (r"<v>2.5</v>", '<v t="n">2.5</v>'),
     "many digits": (r"<v>2.5</v>", f"<v>2.5{'0' * 60}</v>"),
     "wrong size tag": (r'<dimension ref="[^"]*"', '<dimension ref="A1"'),
     "rows out of order": (r'(<row r="2".*?</row>)(<row r="3".*?</row>)', r"\2\1"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 
@@ -62,9 +63,8 @@ class Page:
                 odd = run.row + np.flatnonzero(~np.isfinite(run.values))
                 kinds[run.column][odd] = np.where(np.isnan(values[run.column][odd]), gap, Kind.ERROR)
             else:
-                kinds[run.column][rows], values[run.column][rows] = zip(
-                    *(encode(Cell(value).shown, strings) for value in run.values)
-                )
+                shown = (value if isinstance(value, str) else Cell(value).shown for value in run.values)
+                kinds[run.column][rows], values[run.column][rows] = zip(*map(encode, shown, repeat(strings)))
         for (row, column), cell in self.cells.items():
             kinds[column][row], values[column][row] = encode(cell.shown, strings)
         texts, offsets = list(strings), np.arange(max(heights.values(), default=0))

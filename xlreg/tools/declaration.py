@@ -39,6 +39,16 @@ class Option:
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
+    @property
+    def placeholder(self) -> str:
+        """What stands for the value in help."""
+        return (self.cells or {int: "integer", float: "number"}.get(self.kind, "text")).upper()
+
+    @property
+    def remarks(self) -> list[str]:
+        has_default = self.kind is not bool and self.default not in (None, (), "")
+        return ["required"] * self.required + ["repeatable"] * self.repeats + [f"default: {self.default}"] * has_default
+
     def accept(self, value: object) -> object:
         """The value in its declared type, from a dialog, a recipe or a Python call."""
         if not self.repeats:

@@ -138,8 +138,9 @@ def _checksum(area: Area, columns: Sequence[Column], shapes: _Shapes) -> int:
         # About seven digits of each number, since some programs save only fifteen. The cut is at no round number.
         marks = (np.where(is_number, column.values, 0).view(np.int64) + 0x1234_5679) >> 29
         marks += column.kinds != Kind.EMPTY
-        for row in np.flatnonzero(column.kinds == Kind.TEXT).tolist():
-            marks[row] = zlib.crc32(" ".join(column.text(row).split()).encode(errors="replace"))
+        is_text = column.kinds == Kind.TEXT
+        texts = map(column.strings.__getitem__, column.values[is_text].astype(np.intp).tolist())
+        marks[is_text] = [zlib.crc32(" ".join(text.split()).encode(errors="replace")) for text in texts]
         for top, bottom, shape in shapes.get(at, ()):
             marks[max(0, top - area.top) : max(0, bottom - area.top)] = shape
         checksum = zlib.crc32(marks.astype("<i8", copy=False).data, checksum)

@@ -6,7 +6,6 @@ from typing import Literal
 
 import numpy as np
 
-from xlreg import limits
 from xlreg.errors import InputError
 from xlreg.report.style import PLAIN, Style, dates
 from xlreg.table.column import Column
@@ -36,7 +35,6 @@ class GroupedTool(DataTool):
         """One without a label is called `Column 1`, with `gap` before the number."""
         across = self.grouped_by == "rows"
         columns = [column for group in reader.columns(self.input, paired=paired, across=across) for column in group]
-        limits.check("The input has {} variables", len(columns), limits.COLUMNS, "Choose fewer, or group by columns.")
         if headed := [column for column in columns if column.across != across]:
             raise InputError(
                 f"{quoted(headed[0].name)} was read as the header of a column, but Grouped By is rows. "

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import orjson
@@ -94,6 +95,8 @@ class _Column:
         start, stop = top - self.run.row, bottom - self.run.row
         values, opening, closing = self.run.values[start:stop], b">" + self._formula + b"<v>", b"</v></c>"
         if not isinstance(values, np.ndarray):
+            if not self._formula and (texts := _lines_of_text(values)):
+                return b' t="inlineStr"><is><t xml:space="preserve">', texts, b"</t></is></c>"
             return b"", [_rest(value, self._formula) for value in values], b""
         if (finite := np.isfinite(values)).all():
             return opening, _spelt(values).split(b","), closing
@@ -129,6 +132,14 @@ def _spelt(numbers: Floats) -> bytes:
     is_whole = not (numbers % 1).any() and np.abs(numbers).max() < 2**53
     array = np.ascontiguousarray(numbers, np.int64 if is_whole else float)
     return orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
+
+
+def _lines_of_text(values: Sequence[Any]) -> list[bytes] | None:
+    """The values as XML, if each is one line of text."""
+    if set(map(type, values)) != {str} or not all(values) or max(map(len, values)) > _LONGEST_TEXT:
+        return None
+    lines = escaped("\n".join(values)).encode().split(b"\n")
+    return lines if len(lines) == len(values) else None
 
 
 def _start(row: int, column: int, style: int) -> bytes:

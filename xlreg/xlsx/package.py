@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -29,6 +30,19 @@ class Package(Archive):
     def xml(self, part: str) -> Element:
         self.refuse_entities(part)
         return ElementTree.fromstring(self.read(part))
+
+    def children(self, part: str) -> Iterator[list[Element]]:
+        """The children of a part's root, some thousands at a time, so that a long list is never held whole."""
+        self.refuse_entities(part)
+        builder = ElementTree.TreeBuilder()
+        holder, parser = builder.start("holder", {}), ElementTree.XMLParser(target=builder)
+        for piece in self.pieces(part):
+            parser.feed(piece)
+            for root in holder:
+                yield root[:-1]
+                del root[:-1]
+        parser.close()
+        yield list(holder[0])
 
     def refuse_entities(self, part: str) -> None:
         """No spreadsheet program writes a document type, and its entities can expand without bound."""

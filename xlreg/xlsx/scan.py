@@ -96,7 +96,9 @@ class _Rows:
         kinds[~numeric] = Kind.UNCALCULATED
         indexes = values[kinds == Kind.TEXT]
         _assume(((indexes >= 0) & (indexes < shared.stored_strings) & (indexes % 1 == 0)).all())
-        _assume(not self._are(b"<v x", content[~numeric & (text_types < 0)]).any())
+        unread = content[~numeric & (text_types < 0)]
+        unread = unread[self._initials[unread] == ord("v")]
+        _assume((self._are(b"<v>", unread) | self._are(b"<v/", unread) | self._are(b"<v /", unread)).all())
         for code in np.flatnonzero(np.bincount(text_types[text_types >= 0])).tolist():
             texts = np.flatnonzero((text_types == code) & np.isin(self._initials[content], list(b"vi")))
             kinds[texts], values[texts] = self._texts(content[texts], _TEXT_TYPES[code], shared)

@@ -128,11 +128,8 @@ class Workbook:
         for part in self.package.linked(self.part, "sharedStrings"):
             advice = "Copy the data you need to a new workbook."
             limits.check("The workbook's text unpacks to {} bytes", self.package.size(part), limits.TEXT_BYTES, advice)
-            self.package.refuse_entities(part)
-            for _, element in ElementTree.iterparse(self.package.open(part)):
-                if element.tag.endswith("}si"):
-                    yield rich_text(element)
-                    element.clear()
+            for elements in self.package.children(part):
+                yield from [rich_text(element) for element in elements if element.tag.endswith("si")]
 
     def _date_styles(self) -> set[int]:
         """The cell styles that show a number as a date or a time of day."""
