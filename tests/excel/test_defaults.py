@@ -93,8 +93,8 @@ def test_whole_columns_pass_over_titles_empty_rows_and_totals(fit):
     assert "ow 11" in said
 
 
-def test_a_range_may_reach_past_its_table(fit):
-    [(label, found, *_)], _ = fit(table(), y="B1:B30", x="A1:A30")
+def test_a_range_may_reach_past_its_table_on_either_side(fit):
+    [(label, found, *_)], _ = fit([(), (), *table()], y="B1:B30", x="A1:A30")
     assert (label, found) == ("Ads", slope())
 
 

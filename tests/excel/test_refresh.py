@@ -8,6 +8,7 @@ import xlreg
 from tests.excel.standins.com import Dispatch
 from tests.excel.support import HOMES, assert_same_sheets
 from xlreg import resources
+from xlreg.report.page import CHART_NAME
 
 NEW_HOME = [30.0, 2600.0, 540000.0]
 REQUESTS = {
@@ -48,15 +49,37 @@ def test_a_chain_is_refreshed_after_its_models(open_excel, tmp_path):
 
 def test_what_the_user_added_is_kept_and_our_charts_are_replaced(excel):
     excel.regress(**REQUESTS["regression"])
-    excel.range("B18").Interior.Color = 0xFFFF
+    excel.range("B18").Font.Bold = True
     excel.range("G3").Formula = "=B18*100"
     Dispatch(excel.book).Worksheets("Regression").ChartObjects().Add(0.0, 0.0, 9.0, 9.0).Name = "Mine"
     add_home(excel)
     excel.press("Refresh")
     mine, ours = excel.charts("Regression")
     assert (mine["Name"], ours["Chart"]["SeriesCollection"].items[0]["Values"].vba_get("Count")) == ("Mine", 43)
-    assert (excel.range("B8").Value, excel.range("B18").Interior.Color) == (43, 0xFFFF)
+    assert (excel.range("B8").Value, excel.range("B18").Font.Bold) == (43, True)
     assert excel.range("G3").Value == pytest.approx(100 * excel.range("B18").Value)
+
+
+def test_our_chart_is_known_by_its_place_when_it_has_lost_its_name(excel):
+    excel.regress(**REQUESTS["regression"])
+    excel.charts("Regression")[0].state["Name"] = "Chart 1"
+    add_home(excel)
+    assert excel.press("Refresh") == ["Refreshed Regression."]
+    [chart] = excel.charts("Regression")
+    assert chart["Name"].startswith(CHART_NAME)
+
+
+@pytest.mark.parametrize("pointer", ["Homes!F1", "A chart on Homes"])
+def test_a_figure_that_would_move_from_under_a_reference_stops_it(excel, pointer):
+    excel.regress(**REQUESTS["regression"])
+    if pointer == "Homes!F1":
+        excel.range(pointer).Formula = "=SUM(Regression!C25:C66)"
+    else:
+        chart = Dispatch(excel.book).Worksheets("Homes").ChartObjects().Add(0.0, 0.0, 9.0, 9.0).Chart
+        chart.SeriesCollection().NewSeries().Formula = "=SERIES(,,Regression!$C$25:$C$66,1)"
+    excel.range("Homes!B9").ClearContents()
+    assert f"{pointer} points at" in excel.press("Refresh")[0]
+    assert excel.range("B8").Value == 42
 
 
 def test_a_report_in_an_output_range_follows_its_cells_and_can_shrink(excel):

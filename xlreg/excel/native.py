@@ -84,6 +84,9 @@ class Windows:
         series = chart.api[1].SeriesCollection().NewSeries()
         series.Values, series.XValues = y.api, x.api
 
+    def series_formula(self, series: Any) -> str:
+        return str(_in_english(series, "Formula", _GET))
+
     def finish_line(self, series: Any, weight: float, dashed: bool) -> None:
         series.api.Smooth = False
         series.api.Format.Line.Weight = weight
@@ -181,6 +184,9 @@ class Mac:
     def add_series(self, chart: Any, x: Any, y: Any) -> None:
         terms, drawn = self._terms, chart.api[1]
         drawn.make(new=terms.series, at=drawn.end, with_properties={terms.series_values: y.api, terms.xvalues: x.api})
+
+    def series_formula(self, series: Any) -> str:
+        return str(series.api.formula.get())
 
     def finish_line(self, series: Any, weight: float, dashed: bool) -> None:
         series.api.smooth.set(False)

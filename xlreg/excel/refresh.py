@@ -1,7 +1,9 @@
 """The Refresh button: takes each report down and draws it again, as xlreg/tools/refresh.py decides."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, product
 from typing import Any
 
@@ -10,9 +12,12 @@ from xlreg.excel.change import Change, changing
 from xlreg.excel.native import native
 from xlreg.excel.reader import any_hidden, halves, live_book
 from xlreg.excel.writer import reset_format, without
+from xlreg.report.page import CHART_NAME
 from xlreg.report.style import Rule, Style
 from xlreg.table.area import Area
 from xlreg.table.book import Book
+from xlreg.tools.pointers import Pointer
+from xlreg.tools.recipe import read_recipe
 from xlreg.tools.refresh import Replacement, redo, refresh_order
 from xlreg.words import listing, quoted
 
@@ -27,7 +32,7 @@ def refresh(live: Any) -> str:
         raise InputError("A refresh needs a spare sheet for a moment. Turn off Review > Protect Workbook.")
     with changing(live) as change:
         for sheet in order:
-            parts = redo(book, sheet).replacements
+            parts = redo(book, sheet, partial(_pointers, change, book, sheet)).replacements
             styled = [area for part in parts for area in _take_down(change, book, part)]
             pages = [part.page if part.page.is_new else replace(part.page, widths={}) for part in parts]
             change.draw(pages, keep_formats=styled, keep_values=[cell for part in parts for cell in part.linked])
@@ -48,6 +53,30 @@ def _updated(old: Book, fresh: Book, changed: Collection[str]) -> Book:
     )
 
 
+def _pointers(change: Change, book: Book, report: str, target: str) -> Iterator[Pointer]:
+    """The user's formulas and charts that may refer to the target."""
+    frames = [frame for page in read_recipe(book, report).pages for frame in page.frames]
+    for sheet in book.sheets:
+        if sheet not in book.same_report(target):
+            yield from ((str(Area(sheet, *at)), text) for at, text in book.formulas(sheet).items() if "!" in text)
+        for chart in change.sheets[sheet].charts:
+            if not _is_our_chart(change, chart, CHART_NAME, [frame for frame in frames if frame.sheet == sheet]):
+                yield from ((f"A chart on {sheet}", text) for text in _sources(chart))
+
+
+def _sources(chart: Any) -> Iterator[str]:
+    with suppress(Exception):  # the newer kinds of chart do not tell
+        yield from (native.series_formula(series).removeprefix("=") for series in chart.series)
+
+
+def _is_our_chart(change: Change, chart: Any, prefix: str, frames: Sequence[Area]) -> bool:
+    """By its name, or else by standing just where it was put: openpyxl renames every chart that it saves."""
+    return chart.name.startswith(prefix) or any(
+        all(abs(getattr(chart, side) - getattr(cells, side)) < 1 for side in ("left", "top", "width", "height"))
+        for cells in map(change.cells, frames)
+    )
+
+
 def _take_down(change: Change, book: Book, part: Replacement) -> list[Area]:
     """Remove what we put on a page, and return the cells that the user has formatted."""
     name, old = part.page.name, list(part.old.checksums)
@@ -61,9 +90,10 @@ def _take_down(change: Change, book: Book, part: Replacement) -> list[Area]:
         change.cells(area).clear_contents()
     for entry in part.old.inputs:
         native.drop_our_menu(change.cells(entry.cell))
-    for number, chart in enumerate([chart for chart in sheet.charts if chart.name.startswith(part.charts)]):
+    charts = [chart for chart in sheet.charts if _is_our_chart(change, chart, part.charts, part.old.frames)]
+    for number, chart in enumerate(charts):
         change.undo.callback(setattr, chart, "name", chart.name)
-        chart.name = f"Old {part.charts}{number}"
+        chart.name = f"{part.charts}old {number}"
         change.on_success.callback(chart.delete)
     if part.page.is_new:
         ours = {key: to for (scope, key), to in book.names.items() if scope == name and key.startswith("xlreg_")}
