@@ -23,7 +23,7 @@ from xlreg.words import counted
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_A_TABLE = re.compile(r"\s*(?:<(?:\?xml|!doctype|html|table)|%PDF)|[^\1-\10]*[\1-\10]", re.I)
 _SEPARATORS = "\t;|, "  # a tie goes to the one that is rarer inside values
-_SAMPLE_ROWS, _BATCH_ROWS = 60, 2_000
+_SAMPLE_LENGTH, _SAMPLE_ROWS, _BATCH_ROWS = 200_000, 60, 2_000
 
 
 def read_delimited(
@@ -36,7 +36,7 @@ def read_delimited(
     if hint := re.match(r'"?sep=(.)"?.?(?:\r\n?|\n)', text):
         separator, text = hint[1], text[hint.end() :]
     else:
-        separator = _separator(text[:200_000])
+        separator = _separator(text)
     columns, rows = _columns(path.name, text.rstrip("\x1a"), separator)
     grid = typed_grid(columns, rows, conventions, comma_separated=separator == ",")
     sheet = as_sheet_name(path.stem)
@@ -58,12 +58,13 @@ def _decoded(name: str, content: bytes, encoding: str | None, notes: list[str]) 
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a character
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:
     try:
-        return list(islice(filter(any, _reader(text, separator)), _SAMPLE_ROWS))
+        return list(islice(filter(any, _reader(text[:_SAMPLE_LENGTH], separator)), _SAMPLE_ROWS))
     except csv.Error:
         return []
 
@@ -100,12 +101,8 @@ def _columns(name: str, text: str, separator: str) -> tuple[list[Stretches], int
 
 def _batches(name: str, text: str, separator: str) -> Iterator[list[list[str]]]:
     """Rows, a few at first so that the headers do not spoil a batch of plain numbers."""
-    width, reader, size, top = (
-        _table_width(_sample(text[:200_000], separator)),
-        _reader(text, separator),
-        _SAMPLE_ROWS,
-        0,
-    )
+    width, reader = _table_width(_sample(text, separator)), _reader(text, separator)
+    size, top = _SAMPLE_ROWS, 0
     try:
         while rows := list(islice(reader, size)):
             for number, row in enumerate(rows, top + 1) if max(map(len, rows)) > width else ():
