@@ -9,7 +9,7 @@ import shlex
 import pytest
 
 from tests.support import ROOT, command
-from tests.tools.test_refresh import VERSION_1
+from tests.tools.recipes.test_refresh import VERSION_1
 from xlreg.files.source import open_source
 from xlreg.table.text import Conventions
 from xlreg.tools.analysis import analyse

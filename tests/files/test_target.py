@@ -16,7 +16,7 @@ REQUEST = {"y": "Market Value", "x": "Square Feet", "line_fit_plots": True}
 
 # Sends itself a signal at the nth step of saving: a line of the code that writes the zip or replaces the file.
 INTERRUPTED = """
-import os, sys
+import os, signal, sys
 from xlreg.__main__ import main
 
 steps, number = int(sys.argv.pop()), int(sys.argv.pop())
@@ -29,6 +29,7 @@ def step(frame, event, _):
             os.kill(os.getpid(), number)
         return step
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with it ignored
 sys.settrace(step)
 main()
 """

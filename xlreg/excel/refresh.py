@@ -1,4 +1,4 @@
-"""The Refresh button: takes each report down and draws it again, as xlreg/tools/refresh.py decides."""
+"""The Refresh button: takes each report down and draws it again, as xlreg/tools/recipes/refresh.py decides."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -16,9 +16,9 @@ from xlreg.report.page import CHART_NAME
 from xlreg.report.style import Rule, Style
 from xlreg.table.area import Area
 from xlreg.table.book import Book
-from xlreg.tools.pointers import Pointer
-from xlreg.tools.recipe import read_recipe
-from xlreg.tools.refresh import Replacement, redo, refresh_order
+from xlreg.tools.recipes.pointers import Pointer
+from xlreg.tools.recipes.recipe import read_recipe
+from xlreg.tools.recipes.refresh import Replacement, redo, refresh_order
 from xlreg.words import listing, quoted
 
 _RULES: tuple[Rule | None, ...] = (None, "thin", "medium")

@@ -7,9 +7,9 @@ from functools import partial
 
 from xlreg.table.book import Book
 from xlreg.table.grid import Grid
-from xlreg.tools.pointers import Pointer
-from xlreg.tools.recipe import read_recipe
-from xlreg.tools.refresh import Redone, redo, refresh_order
+from xlreg.tools.recipes.pointers import Pointer
+from xlreg.tools.recipes.recipe import read_recipe
+from xlreg.tools.recipes.refresh import Redone, redo, refresh_order
 from xlreg.xlsx.graft import Graft
 from xlreg.xlsx.package import Package
 from xlreg.xlsx.plots import OurCharts

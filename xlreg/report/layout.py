@@ -135,7 +135,7 @@ def _widths(blocks: Sequence[Block]) -> list[float]:
             widths[column] = max(widths[column], min(cell_width(cell) - sum(widths[column + 1 : column + 2]), _WIDEST))
     lacking = max((cell_width(cell) - sum(widths[column:]) for column, cell in overflowing), default=0)
     if lacking > 0:
-        widths += [0] * (len(widths) > 1)  # a table's last column would look stretched
+        widths += [1] * (len(widths) > 1)  # a table's last column would look stretched
         widths[-1] = min(widths[-1] + lacking, 250)
     return [round(width, 1) for width in widths]
 

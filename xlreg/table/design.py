@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
@@ -25,9 +24,9 @@ from xlreg.table.expression import (
     evaluate,
     names,
     parts,
-    substitute,
     title,
 )
+from xlreg.table.indicators import check_categories, expanded, factors, indicator_choices, used_levels
 from xlreg.table.variable import Variable, note_left_out
 from xlreg.words import counted, listing, quoted
 
@@ -101,7 +100,7 @@ def build_design(
 ) -> Design:
     """Work out the terms, leave out incomplete rows, and refuse data that no model could fit."""
     for expression in y, *x:
-        _check_categories(expression, variables, allowed=expression is not y)
+        check_categories(expression, variables, allowed=expression is not y)
     if not names(y):
         raise InputError(f"y is {title(y)}, which uses no column of the data. Choose a column.")
     if len(names(y)) == 1 and (Name(names(y)[0]) in x or y in x):
@@ -110,12 +109,12 @@ def build_design(
     worked_out = {expression: column_of(expression, variables) for expression in (y, *x)}
     used = _usable_rows(worked_out, variables, rows, notes)
     _check_y(y, worked_out[y][used], rows)
-    levels = {name: _levels(name, one, used, memory) for name, one in variables.items() if one.levels}
+    levels = {name: used_levels(name, one, used, memory) for name, one in variables.items() if one.levels}
     # Without an intercept to stand for the base, the first set of categories needs a column for each.
     whole = (
-        None if constant else next((one for one in x if isinstance(one, Name | Season) and _factors(one, levels)), None)
+        None if constant else next((one for one in x if isinstance(one, Name | Season) and factors(one, levels)), None)
     )
-    choices = [_choices(expression, levels, keeps_base=expression is whole) for expression in x]
+    choices = [indicator_choices(expression, levels, keeps_base=expression is whole) for expression in x]
     count = sum(math.prod(map(len, options.values())) for options in choices)
     limits.check("The model has {} columns", count, limits.COLUMNS, "Use fewer predictors or categories.")
     limits.check(
@@ -132,7 +131,7 @@ def build_design(
         return Term(title(expression), expression, values)
 
     predictors = [
-        Predictor(title(one), one, list(map(term, _expanded(one, options)))) for one, options in zip(x, choices)
+        Predictor(title(one), one, list(map(term, expanded(one, options)))) for one, options in zip(x, choices)
     ]
     return Design(term(y), predictors, variables, levels, used, constant)
 
@@ -219,56 +218,3 @@ def _check_y(y: Expression, values: Floats, rows: Column) -> None:
             f"{title(y)} is {label_text(float(values[0]))} in every row{where} that is used, "
             "so there is nothing to explain. Choose another y."
         )
-
-
-def _check_categories(expression: Expression, variables: Mapping[str, Variable], allowed: bool) -> None:
-    """Categories and seasons can stand alone, or be multiplied or lagged. No other arithmetic suits them."""
-    match expression:
-        case Apply(operator, operands):
-            for position, operand in enumerate(operands):
-                _check_categories(operand, variables, allowed and (operator == "*" or (operator, position) == ("/", 0)))
-        case Lag(of):
-            _check_categories(of, variables, allowed)
-        case Season() | Name() if not allowed and (isinstance(expression, Season) or variables[expression.name].levels):
-            raise InputError(
-                f"{title(expression)} holds categories, not numbers. Use it alone in x, or multiplied by another term."
-            )
-
-
-def _levels(name: str, variable: Variable, used: Mask, memory: dict[str, list[str]]) -> list[str]:
-    """In order of appearance, but after a refresh in the order first found, so that the base stays the base."""
-    codes = variable.values[used & ~np.isnan(variable.values)]
-    found = [variable.levels[code] for code in np.unique(codes).astype(int).tolist()]
-    key = f"categories of {name}"
-    memory[key] = [level for level in dict.fromkeys([*memory.get(key, ()), *found]) if level in found]
-    if len(found) < 2:
-        raise InputError(
-            f"{name} is {quoted(''.join(found))} in every row that is used, so it explains nothing. Leave it out."
-        )
-    return memory[key]
-
-
-def _factors(expression: Expression, levels: Mapping[str, Sequence[str]]) -> list[Name | Season]:
-    found = (
-        part
-        for part in parts(expression)
-        if isinstance(part, Season) or (isinstance(part, Name) and part.name in levels)
-    )
-    return list(dict.fromkeys(found))
-
-
-def _choices(
-    expression: Expression, levels: Mapping[str, Sequence[str]], keeps_base: bool
-) -> dict[Expression, Sequence[Expression]]:
-    """The indicators that can stand in for each set of categories in an expression."""
-
-    def indicators(factor: Name | Season) -> Sequence[Expression]:
-        if isinstance(factor, Season):
-            return [Season(factor.length, season + 1) for season in range(factor.length)]
-        return [Level(factor.name, level) for level in levels[factor.name]]
-
-    return {factor: indicators(factor)[not keeps_base :] for factor in _factors(expression, levels)}
-
-
-def _expanded(expression: Expression, choices: Mapping[Expression, Sequence[Expression]]) -> list[Expression]:
-    return [substitute(expression, dict(zip(choices, chosen)).get) for chosen in product(*choices.values())]

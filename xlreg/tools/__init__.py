@@ -1,4 +1,4 @@
-"""The tools. A module or package here offers its tools by listing them in `TOOLS`."""
+"""The tools. A module or package here or in toolpak/ offers its tools by listing them in `TOOLS`."""
 
 import difflib
 import pkgutil
@@ -27,6 +27,10 @@ def find_tool(name: str) -> type[Tool]:
 
 def _tools(hint: str = "") -> Iterator[type[Tool]]:
     """Modules that start like `hint` come first, so that a run seldom imports a tool it does not use."""
-    modules = [module.name for module in pkgutil.iter_modules(__path__)]
-    for module in sorted(modules, key=lambda module: module[:2] != hint.replace("-", "_")[:2]):
-        yield from getattr(import_module(f"{__name__}.{module}"), "TOOLS", ())
+    packages = map(import_module, [__name__, f"{__name__}.toolpak"])
+    modules = [found.name for one in packages for found in pkgutil.iter_modules(one.__path__, f"{one.__name__}.")]
+    start = hint.replace("-", "_")
+    for module in sorted(
+        modules, key=lambda module: (not module.endswith(start), f"toolpak.{start[:2]}" not in module)
+    ):
+        yield from getattr(import_module(module), "TOOLS", ())

@@ -19,8 +19,8 @@ from xlreg.table.book import PAGE_NAME, Book
 from xlreg.table.column import label_text
 from xlreg.table.reader import Reader
 from xlreg.tools.declaration import Tool
-from xlreg.tools.footprint import Footprint
-from xlreg.tools.recipe import Recipe
+from xlreg.tools.recipes.footprint import Footprint
+from xlreg.tools.recipes.recipe import Recipe
 from xlreg.words import listing, quoted
 
 _NOTES_AT_EACH_END = 20

@@ -10,7 +10,7 @@ from xlreg.table.reader import Reader
 from xlreg.tools.forecast.inputs import find
 from xlreg.tools.forecast.model import Model
 from xlreg.tools.linear import LinearTool
-from xlreg.tools.recipe import read_recipe, report_sheets
+from xlreg.tools.recipes.recipe import read_recipe, report_sheets
 from xlreg.words import listing, quoted
 
 

@@ -1,0 +1,1 @@
+"""What a report stores of how it was made, and how it is made again."""

@@ -1,0 +1,167 @@
+"""What Moving Average and Exponential Smoothing share: a series in, and lines of live formulas out."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlreg.errors import InputError
+from xlreg.report.block import Block, Cell, Formula, Run, Span
+from xlreg.report.chart import MOST_POINTS, ORANGE, Axis, Chart, Series, plot
+from xlreg.report.report import Report, Sheet
+from xlreg.report.style import PLAIN, Style
+from xlreg.stats import Floats
+from xlreg.stats.validation import Misses, misses
+from xlreg.table.area import Area
+from xlreg.table.grid import NA
+from xlreg.table.periods import time_beside
+from xlreg.table.reader import Reader
+from xlreg.table.variable import Variable, without_gaps
+from xlreg.tools.declaration import DataTool, option
+from xlreg.tools.toolpak.inputs import filled, lines, own_style, squarable
+
+_MOST_MARKERS = 60
+
+Parts = Sequence[str | Span | Area]
+
+
+@dataclass(frozen=True)
+class Line:
+    """Cells down a column or along a row, one for each period."""
+
+    first: Span | Area
+    across: bool
+
+    def __call__(self, period: int, count: int = 1) -> Span | Area:
+        return self.first.part(0, period, 1, count) if self.across else self.first.part(period, 0, count)
+
+
+@dataclass(frozen=True, eq=False)
+class Smoothed:
+    """One line of the output."""
+
+    values: Floats
+    """NaN until there is enough history."""
+    formula: Callable[[int], Parts]
+    """A period's formula. From `settled` on, each must be the one before, filled down."""
+    settled: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Smoothing:
+    output: Smoothed
+    standard_errors: Smoothed
+    lead: int
+    """How many periods after its own cell a value of the output is a forecast for."""
+    next_forecast: Formula
+    explanation: str
+    """The ToolPak's cells have no headers, so this says what they are."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Smoother(DataTool):
+    input: str = option("Input Range", "The series, oldest first: a column, a row or a header.", cells="range")
+    chart: bool = option("Chart Output", "Draw the actual and the smoothed values.", False)
+    standard_errors: bool = option("Standard Errors", "Add the root mean square of the latest errors.", False)
+
+    @abstractmethod
+    def smooth(self, series: Variable, actual: Line, output: Line) -> Smoothing:
+        """The figures, and the formulas that give them from the cells of the two lines."""
+
+    def report(self, reader: Reader) -> Report:
+        series = self._series(reader)
+        block, across, live = Block(), series.column.across, series.live_area is not None
+        actual, output = Line(series.column.cell(0), across), Line(Span(block, 0, 0), across)
+        smoothing, style = self.smooth(series, actual, output), own_style(series)
+        _add_line(block, 0, smoothing.output, across, live, style)
+        result: dict[str, object] = {
+            "smoothed": smoothing.output.values,
+            "next_forecast": smoothing.next_forecast.result,
+        }
+        if self.standard_errors:
+            _add_line(block, 1, smoothing.standard_errors, across, live, PLAIN)
+            result["standard_errors"] = smoothing.standard_errors.values
+        result["accuracy"], beside = _judged(series, smoothing, actual, output)
+        charts = [self._chart(series, smoothing.output.values, [actual, output] * live)] if self.chart else []
+        return Report([Sheet(self.title, block, [beside], charts)], result)
+
+    def _series(self, reader: Reader) -> Variable:
+        [series] = filled(reader, lines(reader, [self.input]))
+        series = squarable(without_gaps(series, self.title))
+        try:
+            time_beside(reader, series.column)
+        except InputError as backwards:
+            raise InputError(
+                f"The dates beside {series.column.line} run backwards, and {self.title} needs the oldest row first. "
+                "Sort the table."
+            ) from backwards
+        if not series.live_area:
+            reader.notes.append(
+                f"The results are constants, because formulas would not see the same numbers in {series.column.line}. "
+                "For live ones, give it plain numbers in adjacent cells."
+            )
+        return series
+
+    def _chart(self, series: Variable, smoothed: Floats, sources: Sequence[Line]) -> Chart:
+        """It follows the cells of `sources`, unless it has to be thinned."""
+        periods, columns = np.arange(1.0, len(smoothed) + 1), [series.values, smoothed]
+        line = Series("Actual", "line and points" if len(periods) <= _MOST_MARKERS else "line")
+        drawn = [line, Series("Forecast", line.mark, ORANGE)]
+        x, y = Axis("Data Point"), Axis("Value", own_style(series).number_format)
+        if not sources or len(periods) > MOST_POINTS:
+            return plot(self.title, x, y, periods, *zip(drawn, columns), categories=len(periods) <= MOST_POINTS)
+        cells = [  # empty where the output has #N/A, which LibreOffice would draw as 0
+            [
+                None if np.isnan(value) else Formula([source(period)], value)
+                for period, value in enumerate(values.tolist())
+            ]
+            for source, values in zip(sources, columns)
+        ]
+        table = Block().table(
+            [x.title, *(one.name for one in drawn)], zip(periods, *cells), [PLAIN, *[own_style(series)] * 2]
+        )
+        return Chart(self.title, x, y, drawn, table.part(1, 0, len(periods), 3), categories=True)
+
+
+def root_mean_square(first: Span | Area, second: Span | Area, count: int) -> Parts:
+    return "SQRT(SUMXMY2(", first, ",", second, f")/{count})"
+
+
+def _add_line(block: Block, offset: int, line: Smoothed, across: bool, live: bool, style: Style) -> None:
+    values = line.values
+    start = int(np.isnan(values).sum()) if live else len(values)  # constants come before it
+    filled_down = len(values) if across else min(max(start, line.settled), len(values))
+    if across:
+        for period, value in enumerate(Run(values[:start], gap=NA).constants()):
+            block.put(offset, period, value, style)
+    else:
+        block.put_run(0, offset, Run(values[:start], style, gap=NA))
+    for period in range(start, filled_down):
+        row, column = (offset, period) if across else (period, offset)
+        block.put(row, column, Formula(line.formula(period), float(values[period]), relative=True), style)
+    if filled_down < len(values):
+        block.put_run(filled_down, offset, Run(values[filled_down:], style, formula=Formula(line.formula(filled_down))))
+
+
+def _judged(series: Variable, smoothing: Smoothing, actual: Line, output: Line) -> tuple[Misses, Block]:
+    """How far the forecasts miss, and a table of that under the next forecast."""
+    first, lead = int(np.isnan(smoothing.output.values).sum()), smoothing.lead
+    outcomes = series.values[first + lead :]
+    count = len(outcomes)
+    found = misses(outcomes, outcomes - smoothing.output.values[first : first + count])
+    block = Block()
+
+    def add(caption: str, formula: Formula, style: Style = PLAIN) -> None:
+        block.line(caption, Cell(formula if series.live_area else formula.result, style))
+
+    block.heading("Forecast")
+    add("Next forecast", smoothing.next_forecast, own_style(series))
+    if count:
+        later, forecasts = actual(first + lead, count), output(first, count)
+        absolute = "SUMPRODUCT(ABS(", later, "-", forecasts, f"))/{count}"
+        add("Mean absolute deviation (MAD)", Formula(absolute, found.mean_absolute))
+        add("Root mean square error", Formula(root_mean_square(later, forecasts, count), found.root_mean_square))
+        block.line("Periods compared", count)
+    block.paragraph(smoothing.explanation)
+    return found, block

@@ -1,0 +1,120 @@
+"""The ToolPak's three t-tests."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from xlreg.report.block import Block
+from xlreg.report.report import Report, Sheet
+from xlreg.report.style import readable
+from xlreg.stats.association import associate
+from xlreg.stats.two_samples import (
+    Difference,
+    MeanTest,
+    paired_difference,
+    pooled_difference,
+    pooled_variance,
+    welch_difference,
+)
+from xlreg.table.reader import Reader
+from xlreg.tools.toolpak.findings import P_VALUE, lone_value_notes, or_div0
+from xlreg.tools.toolpak.two_variables import MeansTool, Rows, Samples, undefined_note
+
+_EXAMPLE = '--variable1 "Line A" --variable2 "Line B"'
+
+
+@dataclass(frozen=True, kw_only=True)
+class _TTest(MeansTool):
+    def _report(
+        self,
+        reader: Reader,
+        samples: Samples,
+        difference: Difference,
+        figures: Mapping[str, float],
+        welch: Difference | None = None,
+    ) -> Report:
+        """`figures` are the rows that only this test has. Only the ToolPak's block rounds the degrees of freedom."""
+        df = math.floor(difference.df + 0.5 + 1e-12) if difference.df > 0 else difference.df
+        shown = self._test(replace(difference, df=df))
+        if math.isnan(shown.statistic):
+            cause = "Neither variable varies" if welch else "The difference is the same in every pair"
+            reader.notes.append(undefined_note(samples, "t", cause))
+        elif welch:
+            reader.notes += lone_value_notes(samples.names, [summary.count for summary in samples.summaries])
+        elif constant := [name for name, summary in zip(samples.names, samples.summaries) if not summary.variance]:
+            reader.notes.append(f"{constant[0]} does not vary, so Pearson Correlation is undefined.")
+        own_rows: Rows = [[caption, or_div0(value)] for caption, value in figures.items()]
+        block = samples.table(self.title, own_rows + self.test_rows(shown))
+        extras = [self.conclusion(samples, difference, self._test(difference))]
+        result = samples.result() | {caption.lower().replace(" ", "_"): value for caption, value in figures.items()}
+        result |= {"difference": difference, "test": shown}
+        if welch and not math.isnan(welch.df):
+            result["welch"] = unrounded = self._test(welch)
+            extras.append(_welch_table(unrounded, is_main=welch is difference))
+        return Report([Sheet("t-Test", block, extras)], result)
+
+    def _test(self, difference: Difference) -> MeanTest:
+        return difference.test(self.mean_difference, self.alpha)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairedTTest(_TTest):
+    """Test the mean difference between two measurements of the same subjects."""
+
+    name = "t-paired"
+    title = "t-Test: Paired Two Sample for Means"
+    example = _EXAMPLE
+
+    def report(self, reader: Reader) -> Report:
+        samples = self.samples(reader, paired=True)
+        values = [variable.values for variable in samples.variables]
+        correlation = float(associate(values).correlations[0, 1])
+        return self._report(reader, samples, paired_difference(*values), {"Pearson Correlation": correlation})
+
+
+@dataclass(frozen=True, kw_only=True)
+class EqualVariancesTTest(_TTest):
+    """Test the difference between the means of two independent samples with the same variance."""
+
+    name = "t-equal"
+    title = "t-Test: Two-Sample Assuming Equal Variances"
+    example = _EXAMPLE
+
+    def report(self, reader: Reader) -> Report:
+        samples = self.samples(reader)
+        both = samples.summaries
+        figures = {"Pooled Variance": pooled_variance(*both)}
+        return self._report(reader, samples, pooled_difference(*both), figures, welch_difference(*both))
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnequalVariancesTTest(_TTest):
+    """Test the difference between the means of two independent samples, by Welch's method."""
+
+    name = "t-unequal"
+    title = "t-Test: Two-Sample Assuming Unequal Variances"
+    example = _EXAMPLE
+
+    def report(self, reader: Reader) -> Report:
+        samples = self.samples(reader)
+        welch = welch_difference(*samples.summaries)
+        return self._report(reader, samples, welch, {}, welch)
+
+
+def _welch_table(test: MeanTest, is_main: bool) -> Block:
+    block = Block()
+    block.heading("Welch's test")
+    block.paragraph(
+        "The ToolPak's table rounds df to a whole number. These figures, and the conclusion above, do not."
+        if is_main
+        else "This does not assume equal variances. Prefer it if the two tests disagree."
+    )
+    block.table(
+        ["t Stat", "df", "P one-tail", "P two-tail"],
+        [[test.statistic, test.df, test.p_one_tail, test.p_two_tail]],
+        [readable(1), readable(10), P_VALUE, P_VALUE],
+    )
+    return block
+
+
+TOOLS = [PairedTTest, EqualVariancesTTest, UnequalVariancesTTest]
