@@ -86,7 +86,10 @@ def run(
     source = open_source(Path(book), Conventions(reading.get("decimal"), reading.get("date_order")), encoding)
     target = _target(source, output, in_place, force, adds_sheets=True)
     progress(f"Running {request.title}")
-    analysis, sheets = analyse(request, source.book), []
+    try:
+        analysis, sheets = analyse(request, source.book), []
+    except InputError as problem:  # how the file was read may be the cause
+        raise InputError(" ".join([str(problem), *source.notes])) from None
     analysis.reader.notes += source.notes
     if target:
         from xlreg.xlsx.fresh import copy_of

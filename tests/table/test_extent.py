@@ -1,12 +1,19 @@
 """A table as people lay it out gives the same fit as the clean one."""
 
+import datetime as dt
+
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support import analysed, book_of
 from xlreg import InputError
 from xlreg.table.area import Area
 from xlreg.table.book import Table
+from xlreg.table.reader import Reader
 
+DAY = dt.date(2024, 3, 1)
 HEADER = ["Shop", "Price", "Sales"]
 ROWS = [["Ash", 1, 2], ["Birch", 2, 4], ["Cedar", 3, 5], ["Dale", 4, 4], ["Elm", 5, 5]]
 TABLE = [HEADER, *ROWS]
@@ -42,6 +49,46 @@ LAYOUTS = {
         [HEADER, *ROWS[:2], ["North Total", 3, 6], *ROWS[2:], ["South Total", 12, 14], ["Grand Total", 15, 20]],
         "row 4, row 8 and row 9",
     ),
+    "total first": ([HEADER, ["Total", 15, 20], *ROWS], "row 2"),
+    "summary figures that are not checked": (
+        [*TABLE, ["Mean", 3, 4], ["Range", 4, 3], ["Std Error", 0.7, 0.5]],
+        "row 9",
+    ),
+    "summary figures after a gap": ([*TABLE, [], ["Mean", 3, 4], ["Our goal", 6, 6]], "row 9"),
+    "unnamed sums, then means": ([*TABLE, [None, 15, 20], [None, 3, 4]], "row 7 and row 8"),
+    "a mean beside a sum": ([*NUMBERS, [None, 20], ["Mean", 4]], "row 7 and row 8"),
+    "subtotals above their rows": (
+        [HEADER, ["North Total", 3, 6], *ROWS[:2], ["South Total", 12, 14], *ROWS[2:]],
+        "row 5",
+    ),
+    "an average after each section": ([*TABLE[:3], ["Average", 1.5, 3], *TABLE[3:], ["Average", 4, 14 / 3]], "row 8"),
+    "a later section with a name": ([*TABLE[:3], [], ["South"], *TABLE[3:]], ""),
+    "one year under the header": ([HEADER, [None, 2024, 2024], *ROWS], "row 2"),
+    "a year over a table below": ([*TABLE, [], ["Depot", "Stock", 2024], ["East", 70, 8]], "ends at row 6"),
+    "a mean in German": ([*TABLE, ["Mittelwert", 3, 4]], "row 7"),
+    "nested subtotals": (
+        [
+            HEADER,
+            *[*ROWS[:2], ["Town Total", 3, 6], ROWS[2], ["Farm Total", 3, 5], ["North Total", 6, 11]],
+            *[*ROWS[3:], ["South Total", "$9", "$9"], ["South Average", 4.5, 4.5], ["Total", 15, 20]],
+        ],
+        "row 4, row 6, row 7, row 10, row 11 and row 12",
+    ),
+    "years under the header": ([HEADER, [None, 2023, 2024], *ROWS], "row 2"),
+    "thousands under the header": ([HEADER, [None, "£000", "'000"], *ROWS], "row 2"),
+    "years over a table below": ([*TABLE, [], ["Depot", 2023, 2024], ["East", 70, 8]], "ends at row 6"),
+    "dates over a table below": ([*TABLE, [], ["Depot", DAY, DAY], ["East", 70, 8]], "ends at row 6"),
+    "quarters over a table below": ([*TABLE, [], ["Depot", "Q1", "Q2"], ["East", 70, 8]], "ends at row 6"),
+    "workings below": ([*TABLE, [], [None, 0.6, 2.2]], "ends at row 6"),
+    "a figure above the header": ([["Target", 4, 30], [], *TABLE], ""),
+    "a word in another column after a gap": (
+        [[*HEADER, "Staff"], *([*row, 2] for row in ROWS[:4]), [], [*ROWS[4], "tbc"]],
+        "",
+    ),
+    "optional columns after a gap": (
+        [[*HEADER, *"abcde"], [*ROWS[0], *[1] * 5], *ROWS[1:3], [], *ROWS[3:]],
+        "",
+    ),
     "footnote": ([*TABLE, ["* provisional"]], "ends at row 6"),
     "rule beneath": ([*TABLE, ["-----"]], "ends at row 6"),
     "total and footnote": ([*TABLE, ["Total", 15, 20], [], ["Source: our tills"]], "row 7"),
@@ -60,7 +107,9 @@ def test_layout_does_not_change_the_fit(rows, note):
     assert note in notes
 
 
-@pytest.mark.parametrize("layout", ["title", "empty rows inside", "units", "total", "subtotals", "table below"])
+@pytest.mark.parametrize(
+    "layout", ["title", "empty rows inside", "units", "total", "subtotals", "table below", "a figure above the header"]
+)
 def test_whole_columns_stand_for_the_table_in_them(layout):
     fit, _ = fit_of(LAYOUTS[layout][0], y="C:C", x="B:B")
     assert (fit.observations, *fit.coefficients) == (5, 2.2, 0.6)
@@ -82,6 +131,62 @@ def test_a_centre_point_is_data_but_a_row_of_averages_is_not():
     rows = [["Price", "Sales"], [1, 2], [3, 6], [5, 7]]
     assert fit_of([*rows, [3, 5]])[0].observations == 4
     assert fit_of([*rows, [2, 2], [7, 1], [4, 4], [22 / 6, 22 / 6]])[0].observations == 6
+
+
+def values_of(rows, header="Sales"):
+    [[column]] = Reader(book_of(rows)).columns([header])
+    return column.values.tolist()
+
+
+@pytest.mark.parametrize("below", [["Printed", None, DAY], ["Slope", None, 0.6], [None, None, 7]])
+def test_a_stray_figure_below_is_not_data(below):
+    assert values_of([*TABLE, [], below]) == [2, 4, 5, 4, 5]
+
+
+def test_rows_to_predict_may_stand_after_a_gap():
+    [[sales], _] = Reader(book_of([*TABLE, [], ["Fir", 7]])).columns(["Sales", "Price"], paired=True)
+    assert len(sales) == 6
+
+
+def test_a_total_is_known_by_its_figure_when_its_name_is_out_of_reach():
+    rows = [["Shop", None, "Sales"], *([name, None, sales] for name, sales in zip("abcd", [21, 34, 26, 47]))]
+    assert values_of([*rows, ["Total", None, 128], ["Average", None, 32]]) == [21, 34, 26, 47]
+
+
+def test_subtotals_without_names():
+    sections = [["a", 21], ["b", 34], ["c", 26], [None, 81], ["d", 47], ["e", 45], ["f", 70], [None, 162]]
+    assert values_of([["Shop", "Sales"], *sections]) == [21, 34, 26, 47, 45, 70]
+
+
+def test_a_rating_of_average_is_data():
+    ratings = zip(["Good", "Poor", "Average", "Good", "Average"], [2, 4, 3, 3, 3])
+    assert values_of([["Rating", "Sales"], *ratings]) == [2, 4, 3, 3, 3]
+
+
+def test_values_that_double_are_data():
+    assert len(values_of([["Sales"], [1], *([2**power] for power in range(10))])) == 11
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([*TABLE, ["Total", 15, 20], ["Target", 25, 30]], "Row 7 sums up the table, so row 8"),
+        ([HEADER, ["North", 3, 6], *ROWS[:2], ["South", 12, 14], *ROWS[2:], ["Total", 15, 20]], "some are subtotals"),
+        ([*TABLE[:3], ["Fir", "closed", "closed"], *TABLE[3:]], 'holds "closed"'),
+    ],
+)
+def test_an_unclear_table_is_refused(rows, message):
+    with pytest.raises(InputError, match=message):
+        fit_of(rows)
+
+
+@given(st.integers(0, 10**6), st.integers(6, 40), st.integers(1, 3), st.sampled_from([5, 100, 10_000]))
+def test_ordinary_records_are_all_kept(seed, count, width, largest):
+    random = np.random.default_rng(seed)
+    names = random.choice(["Max", "Summer", "Average", "Ash", "Media"], count // 2).tolist() * 2
+    values = random.integers(1, largest, (len(names), width)).tolist()
+    rows = [["Name", "Sales", *"ab"[: width - 1]], *([name, *row] for name, row in zip(names, values))]
+    assert values_of(rows) == [row[0] for row in values]
 
 
 def test_an_address_is_taken_at_its_word():

@@ -16,7 +16,13 @@ from xlreg.table.grid import Grid
 from xlreg.table.reader import Reader
 
 ROWS = [["Price", "Sales", "CO2", "Costs ($)"], [1, 2, 7, 1], [2, 4, 1, 1], [3, 5, 8, 2], [4, 4, 2, 3], [5, 5, 8, 5]]
-NAMES = {("", "Turnover"): "Data!$B$1:$B$6", ("Data", "Local"): "Data!$B:$B", ("", "Gone"): "#REF!", ("", "Tax"): "0.2"}
+NAMES = {
+    ("", "Turnover"): "Data!$B$1:$B$6",
+    ("Data", "Local"): "Data!$B:$B",
+    ("", "Gone"): "#REF!",
+    ("", "Tax"): "0.2",
+    ("", "Growing"): "OFFSET(Data!$B$1,0,0,6)",
+}
 BOOK = book_of(ROWS, names=NAMES, tables=[Table("Shops", Area("Data", 0, 0, 6, 4), ROWS[0])])
 
 
@@ -49,6 +55,28 @@ def test_a_header_wins_over_a_cell_and_a_term():
     }
 
 
+def test_a_header_wins_over_columns_and_a_table_of_the_same_name():
+    rows = [["Sales", "P:E"], [1, 2], [3, 4]]
+    book = book_of(rows, tables=[Table("Sales", Area("Data", 0, 0, 3, 2), rows[0])])
+    assert read(book, "Sales", "P:E") == [("Sales", [1, 3]), ("P:E", [2, 4])]
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        [[None, "Price", "Sales"], ["Price", 1], ["Sales", 0.77, 1]],
+        [[None, "Price", "Sales"], ["Mean", 3, 4], ["Variance", 2.5, 1.5]],
+        [["Price", None, "Sales"], [], ["Mean", 3, "Mean", 4], ["Standard Error", 0.7, "Standard Error", 0.5]],
+    ],
+)
+def test_labels_in_the_toolpaks_own_reports_are_not_headers(report):
+    assert read(sheets(Old=report, Data=ROWS), "Price", "Sales", paired=True)[1] == ("Sales", [2, 4, 5, 4, 5])
+
+
+def test_a_number_taken_as_a_label_is_noted():
+    assert analysed("regression", ROWS, y="B2:B6", x="A1:A5").notes == ["Taken as a label, not as data: Data!B2 (2)."]
+
+
 def test_a_year_can_be_a_header():
     assert read(book_of([["Shop", 2023, 2024], ["Ash", 5, 6], ["Elm", 7, 9]]), "2024") == [(2024, [6, 9])]
 
@@ -66,6 +94,7 @@ def test_data_may_run_along_rows():
         ("Nowhere!A1:A5", 'has no sheet "Nowhere". Its sheets are "Data"'),
         ("Gone", 'Gone stands for "#REF!"'),
         ("Tax", "not a range"),
+        ("Growing", "not a range"),
         ("Shops[Profit]", 'Shops has no column "Profit"'),
         ("K1:K9", "Data!K1.* holds no data"),
     ],
@@ -106,7 +135,7 @@ def test_a_number_or_missing_mark_is_no_label(first):
     assert read(book_of([[first], [1], [2]]), "A1:A3")[0][0] is None
 
 
-@pytest.mark.parametrize("first", [[2023, 2024], [dt.date(2024, 1, 31), dt.date(2024, 2, 29)]])
+@pytest.mark.parametrize("first", [[2023, 2024], ["2023", "2024"], [dt.date(2024, 1, 31), dt.date(2024, 2, 29)]])
 def test_years_or_dates_on_top_need_a_flag(first):
     book = book_of([first, [1, 5], [2, 6], [4, 9]])
     with pytest.raises(InputError, match="--labels or --no-labels"):

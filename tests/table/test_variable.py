@@ -42,6 +42,9 @@ def read(*cells, categories=False, **conventions):
         ("1.5E-3", 0.0015),
         ("'8", 8),
         ("１２", 12),
+        ("CHF 100.–", 100),
+        ("12,- €", 12),
+        ('="21"', 21),
         ("TRUE", 1),
         (" -   ", 0),
         ("$-", 0),
@@ -63,6 +66,8 @@ def test_a_number_typed_as_text(text, number):
         (["(3,000)", 2500], {}, -3000),
         (["1.200", 1.5], {}, 1.2),
         (["1,200", "3,400"], {"decimal": "comma"}, 1.2),
+        (["1,200", "1,40"], {"decimal": "point"}, 1200),
+        (["$ 15.000", "$ 950,50"], {}, 15000),
     ],
 )
 def test_the_column_settles_the_decimal_mark(cells, conventions, number):
@@ -74,6 +79,9 @@ def test_the_column_settles_the_decimal_mark(cells, conventions, number):
     [
         (["1,200", "3,400"], "could be 1200 or 1.2.*--decimal"),
         (["01/02/2024", "03/04/2024"], "could be 2024-02-01 or 2024-01-02.*--date-order"),
+        ([1200, 1350, "1,40", "1,500"], "could be 1500 or 1.5"),
+        ([1.5, dt.date(2024, 5, 3), 4.5], "A3 .Sales. holds the date 2024-05-03 among numbers"),
+        ([1, "50¢"], "not a number"),
         ([1, "-", 3], 'A3 .Sales. holds "-", which could mean zero or unknown'),
         ([1, "3O", 3, "l7"], 'A3 .Sales. holds "3O", which is not a number.*Also not numbers: A5'),
         ([1, "1,2,3"], "not a number"),
@@ -142,6 +150,16 @@ def test_categories_ignore_case_and_spaces_and_include_na():
     variable, _ = read("EU", "NA", " eu", "na", None, "Asia", categories=True)
     assert variable.levels == ("EU", "NA", "Asia")
     assert variable.present.tolist() == [0, 1, 0, 1, 2]
+
+
+def test_dates_with_points_have_the_day_first_unless_told():
+    assert [read("01.02.2024", date_order=order)[0].values[0] for order in (None, "mdy")] == [45323, 45293]
+
+
+def test_categories_in_merged_cells_are_explained():
+    reader = Reader(book_of([["Region", "Sales"], ["EU", 1], [None, 2], ["NA", 3], [None, 4]]))
+    with pytest.raises(InputError, match="A3 .Region. is empty.*Unmerge"):
+        reader.variable(reader.columns(["A1:B5"], paired=True)[0][0], categories=True)
 
 
 def test_a_column_of_names_is_not_categories():

@@ -96,6 +96,11 @@ def test_a_workbook_without_styles(tmp_path):
     assert schema_errors(with_report(path)) <= schema_errors(path)
 
 
+def test_an_empty_list_of_styles(tmp_path):
+    path = patch(workbook_of(tmp_path, ROWS), r"(<styleSheet[^>]*)>.*", r"\1/>", "xl/styles.xml")
+    assert parts(with_report(path))["xl/styles.xml"].endswith(b"</cellXfs></styleSheet>")
+
+
 def test_numbers_are_written_to_the_last_bit(tmp_path):
     rows = np.random.default_rng(0).normal(size=(3_000, 2)).tolist()
     path = workbook_of(tmp_path, [ROWS[0], *rows])

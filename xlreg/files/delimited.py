@@ -14,10 +14,10 @@ import charset_normalizer
 from xlreg import limits
 from xlreg.errors import InputError
 from xlreg.files.fields import Stretches, typed_grid
+from xlreg.files.rows import RowCheck, Rows
 from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, as_sheet_name
 from xlreg.table.book import Book
-from xlreg.table.text import Conventions, is_numeric, is_wording
-from xlreg.words import counted
+from xlreg.table.text import Conventions, is_numeric
 
 # In order of preference. Left to guess among code pages, charset-normalizer misreads many short Western files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -36,7 +36,7 @@ def read_delimited(
     if hint := re.match(r'"?sep=(.)"?.?(?:\r\n?|\n)', text):
         separator, text = hint[1], text[hint.end() :]
     else:
-        separator = _separator(text)
+        separator = _separator(text, conventions.decimal)
     columns, rows = _columns(path.name, text.rstrip("\x1a"), separator)
     grid = typed_grid(columns, rows, conventions, comma_separated=separator == ",")
     sheet = as_sheet_name(path.stem)
@@ -62,17 +62,19 @@ def _reader(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _sample(text: str, separator: str) -> list[list[str]]:
+def _sample(text: str, separator: str) -> Rows:
     try:
         return list(islice(filter(any, _reader(text[:_SAMPLE_LENGTH], separator)), _SAMPLE_ROWS))
     except csv.Error:
         return []
 
 
-def _separator(text: str) -> str:
+def _separator(text: str, decimal: str | None) -> str:
     """The one that splits the most rows into the same number of fields."""
+    text = re.sub(r"\A(?:#.*[\r\n]+)+(?=\S)", "", text[:_SAMPLE_LENGTH])  # remarks above the table
     lines = [row[0] for row in _sample(text, "\0")]
-    if lines[1:] and not any(mark in lines[0] for mark in ",;\t|") and all(map(is_numeric, lines[1:])):
+    splitters = ";\t|" if decimal == "comma" and all(map(is_numeric, lines[:1])) else ",;\t|"
+    if lines[1:] and not any(mark in lines[0] for mark in splitters) and all(map(is_numeric, lines[1:])):
         return "\0"  # one column, whose commas and spaces are inside its numbers
 
     def agreement(separator: str) -> float:
@@ -99,46 +101,18 @@ def _columns(name: str, text: str, separator: str) -> tuple[list[Stretches], int
     return columns, top
 
 
-def _batches(name: str, text: str, separator: str) -> Iterator[list[list[str]]]:
+def _batches(name: str, text: str, separator: str) -> Iterator[Rows]:
     """Rows, a few at first so that the headers do not spoil a batch of plain numbers."""
-    width, reader = _table_width(_sample(text, separator)), _reader(text, separator)
+    check, reader = RowCheck.of(name, separator, _sample(text, separator)), _reader(text, separator)
     size, top = _SAMPLE_ROWS, 0
     try:
         while rows := list(islice(reader, size)):
-            for number, row in enumerate(rows, top + 1) if max(map(len, rows)) > width else ():
-                if any(map(str.strip, row[width:])) and any(map(is_numeric, row)):
-                    raise InputError(
-                        f"Row {number} of {name} has {len(row)} values under {counted(width, 'header')}. "
-                        f'Put quotation marks around any value that holds a "{separator}".'
-                    )
+            check.refuse_extra_values(rows, top)
             if reader.line_num > top + len(rows):  # type: ignore[attr-defined]
-                _refuse_open_quote(name, rows, top, separator, width)
+                check.refuse_open_quote(rows, top)
             yield rows
             size, top = _BATCH_ROWS, top + len(rows)
     except csv.Error as problem:
         raise InputError(
             f"Cannot read {name} after row {top}: {problem}. Look for an unclosed quotation mark."
         ) from None
-
-
-def _table_width(sample: list[list[str]]) -> int:
-    """The number of headers; without headers, the usual number of fields."""
-    first_data = next(
-        (at for at, row in enumerate(sample) if sum(map(is_numeric, row)) * 2 >= len(row) or not is_wording(row[-1])), 0
-    )
-    usual = Counter(map(len, sample)).most_common(1)[0][0] if sample else 1
-    headers = max(map(len, sample[:first_data]), default=0)
-    return headers if headers > 1 else usual
-
-
-def _refuse_open_quote(name: str, rows: list[list[str]], top: int, separator: str, width: int) -> None:
-    """A quotation mark that is never closed swallows the rows after it into one value."""
-    for number, row in enumerate(rows, top + 1):
-        for value in row:
-            lines = value.splitlines()[1:]
-            if lines and all(
-                line.count(separator) == width - 1 and any(map(is_numeric, line.split(separator))) for line in lines[:3]
-            ):
-                raise InputError(
-                    f"Row {number} of {name} opens a quotation mark that it does not close. Remove or close it."
-                )

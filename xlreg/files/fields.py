@@ -23,16 +23,16 @@ _NOT_IN_PLAIN_NUMBERS = {
     "comma": re.compile(r"[^-+0-9eE,\0]"),
     None: re.compile(r"[^-0-9\0]"),
 }
-_CODE = re.compile(r"0\d+|\d{16,}")  # a postcode or an account number would lose digits as a number
+_CODE = re.compile(r'0\d+|\d{16,}|\+\d{7,}|=".*"')  # a postcode or a phone number would lose digits or its sign
 _ERRORS = {"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "#NULL!"}
 
 
 def typed_grid(columns: Sequence[Stretches], rows: int, conventions: Conventions, comma_separated: bool) -> Grid:
-    decimal = conventions.decimal or ("point" if comma_separated else _decimal_mark(columns))
+    usual = conventions.decimal or _decimal_mark(columns) or ("point" if comma_separated else None)
     kinds, values = np.zeros((len(columns), rows), np.uint8), np.full((len(columns), rows), np.nan)
     strings: dict[str, int] = {}
     for column, own_kinds, own_values in zip(columns, kinds, values):
-        _type_column(column, own_kinds, own_values, strings, replace(conventions, decimal=decimal))
+        _type_column(column, own_kinds, own_values, strings, conventions, usual)
     filled = kinds.T != Kind.EMPTY
     row_of, column_of = np.nonzero(filled)
     return Grid(row_of.astype(np.int32), column_of.astype(np.int16), kinds.T[filled], values.T[filled], list(strings))
@@ -48,12 +48,11 @@ def _decimal_mark(columns: Sequence[Stretches]) -> str | None:
 
 
 def _type_column(
-    column: Stretches, kinds: Kinds, values: Floats, strings: dict[str, int], conventions: Conventions
+    column: Stretches, kinds: Kinds, values: Floats, strings: dict[str, int], given: Conventions, decimal: str | None
 ) -> None:
+    """`decimal` is the user's mark, or else the file's."""
     plain = {
-        top: numbers
-        for top, stretch in column.items()
-        if (numbers := _plain_numbers(stretch, conventions.decimal)) is not None
+        top: numbers for top, stretch in column.items() if (numbers := _plain_numbers(stretch, decimal)) is not None
     }
     for top, numbers in plain.items():
         values[top : top + len(numbers)] = numbers
@@ -62,11 +61,11 @@ def _type_column(
         rows = np.concatenate([top + np.arange(stretch.count("\0") + 1) for top, stretch in others.items()])
         fields = "\0".join(others.values()).split("\0")
         positions = {text: position for position, text in enumerate(dict.fromkeys(fields))}
-        reading = read_texts(list(positions), values[kinds == Kind.NUMBER], conventions)
-        if plain and conventions.decimal and conventions.decimal not in reading.marks:
+        reading = read_texts(list(positions), values[kinds == Kind.NUMBER], replace(given, decimal=decimal))
+        if decimal != given.decimal and decimal not in reading.marks:
             # This column disproves the file's decimal mark, so its plain-looking numbers need a second look too.
             kinds[:], values[:] = Kind.EMPTY, np.nan
-            _type_column(column, kinds, values, strings, replace(conventions, decimal=None))
+            _type_column(column, kinds, values, strings, given, None)
             return
         which = np.fromiter(map(positions.__getitem__, fields), np.intp, len(fields))
         kinds[rows], values[rows] = (array[which] for array in _typed(reading, strings))

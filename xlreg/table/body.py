@@ -4,17 +4,19 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.stats import Integers, Mask
+from xlreg.stats import Floats, Integers, Mask
 from xlreg.table.area import SHEET_COLUMNS, Area
 from xlreg.table.grid import Grid, Kind
-from xlreg.table.numbers import is_bare_dash, is_missing
-from xlreg.table.text import is_numeric
+from xlreg.table.labels import are_years
+from xlreg.table.numbers import all_folded, is_bare_dash, is_missing
+from xlreg.table.text import Conventions, is_numeric, read_texts
 
 _SAMPLE = 40  # rows that show what each column holds
+_WITNESSES = 20  # columns, enough to tell a total by
 
 
 class Body:
-    """Arrays have an item for each row that holds something."""
+    """Arrays have an item for each row that holds something, and `at` is a position in them."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -24,50 +26,106 @@ class Body:
         self.after_gap: Mask = np.diff(self.rows, prepend=self.rows[:1]) > 1
         self._sample = grid.take(slice(self.filled[:_SAMPLE].sum()))
         self.width = len(np.unique(self._sample.columns))
-
-    @cached_property
-    def is_numeric(self) -> Mask:
-        """Which of the sheet's columns hold mostly numbers."""
-        sample, votes = self._sample, np.zeros(SHEET_COLUMNS)
         # Rows after the first empty one count for little, since they may be another table.
-        weights = np.where(np.cumsum(self.after_gap[2:_SAMPLE]), 0.01, 1)
-        weights = np.append([1, 1], weights)[self.rows.searchsorted(sample.rows)]
-        for column, kind, value, weight in zip(
-            *(a.tolist() for a in (sample.columns, sample.kinds, sample.values, weights))
-        ):
-            votes[column] += weight * (_vote(sample.strings[int(value)]) if kind == Kind.TEXT else 1)
-        return votes > 0
+        weights = np.append([1, 1], np.where(np.cumsum(self.after_gap[2:_SAMPLE]), 0.01, 1))
+        self._weights = weights[self.rows.searchsorted(self._sample.rows)]
+        self.is_numeric = self._share([_vote(self._sample, at) for at in range(len(self._sample.rows))]) > 0
+        """Which of the sheet's columns hold mostly numbers."""
 
     @cached_property
-    def words(self) -> Integers:
-        """How many of the numeric columns hold words."""
-        grid = self.grid
-        texts = np.flatnonzero(grid.kinds == Kind.TEXT)
-        texts = texts[self.is_numeric[grid.columns[texts]]]
-        distinct, which = np.unique(grid.values[texts], return_inverse=True)
-        are_words = np.array([_is_words(grid.strings[int(at)]) for at in distinct], bool)
-        return np.bincount(self.rows.searchsorted(grid.rows[texts[are_words[which]]]), minlength=len(self.rows))
+    def is_complete(self) -> Mask:
+        """The row has something in each column that the first rows mostly fill."""
+        held = self._share(np.ones(len(self._weights)))
+        return self.fills(np.flatnonzero(held >= 0.8 * held.max()))
+
+    @cached_property
+    def has_name(self) -> Mask:
+        """The row has something in the table's first column."""
+        return self.fills(self._sample.columns.min(keepdims=True).astype(np.intp))
 
     @cached_property
     def numbers(self) -> Integers:
         """How many of the numeric columns hold a number, or a mark or slip in place of one."""
-        return np.asarray(np.add.reduceat(self.is_numeric[self.grid.columns], self._starts, dtype=np.intp) - self.words)
+        return np.asarray(self._count(self.is_numeric[self.grid.columns]) - self.words)
 
-    def row(self, row: int) -> Grid:
-        return self.grid.within(Area("", int(row), 0, 1, SHEET_COLUMNS))
+    @cached_property
+    def words(self) -> Integers:
+        """How many of the numeric columns hold words. `3O` is a slip, but a row of `Q1`, `Q2` or of years is words."""
+        grid, (places, values) = self.grid, self._texts
+        unread = places[np.isnan(values)]
+        distinct, which = np.unique(grid.values[unread], return_inverse=True)
+        wordiness = np.array([_wordiness(grid.strings[int(index)]) for index in distinct], int)[which]
+        rows = self.rows.searchsorted(grid.rows[unread])
+        words, texts = (np.bincount(rows[wordiness > least], minlength=len(self.rows)) for least in (1, 0))
+        cells = self._count(self.is_numeric[grid.columns])
+        words = np.where((texts == cells) & (texts > 1), texts, words)
+        for at in self._period_headers(words > 0):
+            words[at] = cells[at]
+        return words
 
-    def texts(self, row: int) -> list[str]:
-        cells = self.row(row)
-        return [cells.strings[int(at)].strip() for at in cells.values[cells.kinds == Kind.TEXT]]
+    @cached_property
+    def figures(self) -> Floats:
+        """The numbers in some of the numeric columns, with NaN for dates and all else."""
+        grid, (places, values) = self.grid, self._texts
+        numbers = np.where(grid.kinds == Kind.NUMBER, grid.values, np.nan)
+        numbers[places] = values
+        numbers[np.abs(numbers) > 1e200] = np.nan  # too large to add up
+        columns = np.flatnonzero(self.is_numeric)[:_WITNESSES]
+        positions = np.full(SHEET_COLUMNS, len(columns))
+        positions[columns] = np.arange(len(columns))
+        table = np.full((len(self.rows), len(columns) + 1), np.nan)
+        table[np.arange(len(self.rows)).repeat(self.filled), positions[grid.columns]] = numbers
+        return table[:, :-1]
+
+    def fills(self, columns: Integers) -> Mask:
+        return np.asarray(self._count(np.isin(self.grid.columns, columns)) == len(columns))
+
+    def row(self, at: int) -> Grid:
+        return self.grid.within(Area("", int(self.rows[at]), 0, 1, SHEET_COLUMNS))
+
+    def texts(self, at: int) -> list[str]:
+        """Folded."""
+        cells = self.row(at)
+        return all_folded([cells.strings[int(index)] for index in cells.values[cells.kinds == Kind.TEXT]])
+
+    @cached_property
+    def _texts(self) -> tuple[Integers, Floats]:
+        """Where text stands in the numeric columns, and the number that each could be."""
+        grid = self.grid
+        places = np.flatnonzero(grid.kinds == Kind.TEXT)
+        places = places[self.is_numeric[grid.columns[places]]]
+        distinct, which = np.unique(grid.values[places], return_inverse=True)
+        reading = read_texts([grid.strings[int(index)] for index in distinct], np.empty(0), Conventions())
+        return places, np.where(reading.unclear, reading.options[0], reading.values)[which]
+
+    def _period_headers(self, has_words: Mask) -> list[int]:
+        """Rows that start a stretch with years or dates, above columns that hold neither."""
+        starts = self.after_gap | (np.arange(len(self.rows)) == 0)
+        years = are_years(self.figures)
+        steps = np.abs(np.diff(self.figures, axis=1))
+        is_telling = (steps == 1).any(axis=1) | ((steps == 0).any(axis=1) & ~self.is_complete) | has_words
+        is_date = self.grid.kinds == Kind.DATE
+        odd_dates = self._count(is_date & (self._share(is_date[: len(self._weights)] - 0.5) < 0)[self.grid.columns])
+        is_odd = (is_telling & years.any(axis=1) & (years[:_SAMPLE].any(axis=1).mean() < 0.5)) | (odd_dates > 1)
+        return list(np.flatnonzero(starts & is_odd & (years | np.isnan(self.figures)).all(axis=1)))
+
+    def _share(self, votes: Floats | list[float]) -> Floats:
+        """A vote for each of the sample's cells, added up by the sheet's columns."""
+        return np.bincount(self._sample.columns, self._weights * votes, SHEET_COLUMNS).astype(float)
+
+    def _count(self, cells: Mask) -> Integers:
+        return np.add.reduceat(cells, self._starts, dtype=np.intp)
 
 
-def _vote(text: str) -> float:
+def _vote(cells: Grid, at: int) -> float:
     """A tie goes to numbers."""
-    return 0 if is_missing(text) else 1 if is_numeric(text) else -0.9
+    if int(cells.kinds[at]) != Kind.TEXT or is_numeric(text := cells.strings[int(cells.values[at])]):
+        return 1
+    return 0 if is_missing(text) else -0.9
 
 
-def _is_words(text: str) -> bool:
-    """Not a number, a missing mark, or a slip such as `3O`, all of which belong to the data."""
+def _wordiness(text: str) -> int:
+    """0 for a missing mark, 1 for what may be a slip, and 2 for words."""
     if is_missing(text) or is_bare_dash(text):
-        return False
-    return sum(map(str.isdigit, text)) < max(1, sum(map(str.isalpha, text))) and not is_numeric(text)
+        return 0
+    return 1 + (sum(map(str.isdigit, text)) < max(1, sum(map(str.isalpha, text))))

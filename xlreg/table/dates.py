@@ -18,7 +18,7 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _LAYOUTS = [
     rf"(?P<year>\d{{4}})[-/.]{_MONTH}[-/.](?P<day>\d\d?)",
     rf"(?P<first>\d\d?)[-/](?P<later>\d\d?)[-/]{_YEAR}",
-    rf"(?P<day>\d\d?)\. ?{_MONTH}\. ?{_YEAR}",
+    rf"(?P<first>\d\d?)\. ?(?P<later>\d\d?)\. ?{_YEAR}",
     r"(?P<year>\d{4})-(?P<month>\d\d)",
     r"(?P<month>\d\d?)/(?P<year>\d{4})",
     rf"{_WEEKDAY}{_DAY_NUMBER}\.?[-/ ]?{_NAME},?[-/ ]?{_YEAR}",

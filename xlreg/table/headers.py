@@ -10,6 +10,7 @@ import numpy as np
 from xlreg.errors import InputError
 from xlreg.table.area import SHEET_COLUMNS, SHEET_ROWS, Area
 from xlreg.table.book import Book
+from xlreg.table.extent import header_row
 from xlreg.table.grid import Grid, Kind
 from xlreg.table.numbers import all_folded, folded, is_missing
 from xlreg.table.text import is_numeric
@@ -18,6 +19,7 @@ from xlreg.words import listing, quoted
 _DEPTH = 200  # rows in which a header's data must begin
 _MOST_CANDIDATES = 50  # past this, the text is a value in the data
 _SUGGESTED_ROWS = 20
+_AFTER_MEAN = ("Variance", "Known Variance", "Standard Error")
 
 
 class Headers:
@@ -68,7 +70,9 @@ class Headers:
                 places = np.append(places, np.flatnonzero((grid.kinds == Kind.NUMBER) & (grid.values == float(text))))
             cells = (Area(sheet, int(grid.rows[at]), int(grid.columns[at])) for at in places[:_MOST_CANDIDATES])
             found += [cell for cell in cells if not _is_number_among_numbers(grid, cell)]
-        return found
+        return [
+            cell for cell in found if len(found) == 1 or not _is_in_report(self._book.grid(cell.sheet), cell)
+        ] or found
 
     def _in_row(self, texts: Sequence[str], sheet: str, row: int) -> Iterator[tuple[Area, ...]]:
         """Up to two ways of finding the headers in a row. An exact spelling beats one that differs in case."""
@@ -112,6 +116,19 @@ def _has_numbers_beneath(grid: Grid, cell: Area) -> bool:
         if kind != Kind.ERROR and not (kind == Kind.TEXT and is_missing(grid.strings[int(value)])):
             return kind != Kind.TEXT or is_numeric(grid.strings[int(value)])
     return False
+
+
+def _is_in_report(grid: Grid, cell: Area) -> bool:
+    """Whether the cell is a variable's label in a block that the ToolPak wrote."""
+    header = header_row(grid, cell)
+
+    def texts(area: Area) -> list[str]:
+        cells = grid.within(area)
+        return [grid.strings[int(at)] for at in cells.values[cells.kinds == Kind.TEXT][:2]]
+
+    captions = [texts(Area("", cell.bottom, column, 3)) for column in (header.left, cell.left, cell.left - 1)]
+    is_matrix = len(captions[0]) == 2 and captions[0] == texts(header)
+    return is_matrix or any(found[:1] == ["Mean"] and found[-1] in _AFTER_MEAN for found in captions)
 
 
 def _is_number_among_numbers(grid: Grid, cell: Area) -> bool:

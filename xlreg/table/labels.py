@@ -8,6 +8,7 @@ from xlreg.errors import InputError
 from xlreg.stats import Floats, Mask
 from xlreg.table.column import Column, label_text
 from xlreg.table.grid import Kind
+from xlreg.table.numbers import readings
 from xlreg.table.text import is_date, is_wording
 from xlreg.words import listing
 
@@ -49,7 +50,13 @@ def _starts_with_date(column: Column) -> bool:
 
 
 def _starts_with_period(column: Column) -> bool:
-    return _starts_with_date(column) or bool(column.kinds[0] == Kind.NUMBER and are_years(column.values[:1])[0])
+    return _starts_with_date(column) or bool(are_years(_first_number(column)))
+
+
+def _first_number(column: Column) -> Floats:
+    if column.kinds[0] == Kind.TEXT:
+        return np.array(readings(column.text(0)).get("point", np.nan))
+    return np.array(column.values[0] if column.kinds[0] == Kind.NUMBER else np.nan)
 
 
 def _starts_unlike_the_rest(column: Column) -> bool:
@@ -58,5 +65,5 @@ def _starts_unlike_the_rest(column: Column) -> bool:
         return False
     if _starts_with_date(column):
         return not (column.kinds[1:] == Kind.DATE).any()
-    gap = max(rest.min() - column.values[0], column.values[0] - rest.max())
+    gap = max(rest.min() - (first := float(_first_number(column))), first - rest.max())
     return bool(gap > 2 * np.ptp(rest) and not are_years(rest).all())

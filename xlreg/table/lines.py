@@ -26,7 +26,7 @@ def read_places(
     if not across and labels is not False:
         settled |= _whole_columns_as_headers(book, places)
     headed = [place.area for place in settled.values() if place.headed]
-    tables = _tables(book, headed, notes)
+    tables = _tables(book, headed, paired, notes)
     plain = _plain(book, {given: place.area for given, place in settled.items() if not place.headed}, across, paired)
     everything = [column for columns in plain.values() for column in columns]
     margin = 0 if labels is False else margin_above_labels(everything)
@@ -54,12 +54,12 @@ def _whole_columns_as_headers(book: Book, places: list[Place]) -> dict[Place, Pl
     return settled
 
 
-def _tables(book: Book, headers: list[Area], notes: list[str]) -> dict[Area, list[Column]]:
+def _tables(book: Book, headers: list[Area], paired: bool, notes: list[str]) -> dict[Area, list[Column]]:
     """The columns under header cells. Those of one table share its rows."""
     columns: dict[Area, list[Column]] = {}
     for cells in headers:
         if cells not in columns:
-            extent = table_under(book, cells)
+            extent = table_under(book, cells, headers[0] if paired else None)
             notes += extent.notes
             offsets = np.append(0, extent.rows - cells.top)
             for area in (area for area in headers if area == cells or extent.header.overlap(area) == area):

@@ -24,6 +24,7 @@ def read_design(reader: Reader, y: str, x: Sequence[str], constant: bool = True,
         raise InputError(f"y is {quoted(y)}, which uses no column of the data. Choose a column.")
     references = list(dict.fromkeys([*references, *filter(None, [time])]))
     columns = dict(zip(references, reader.columns(references, paired=True, across=None)))
+    reader.note_numeric_labels([column for group in columns.values() for column in group])
 
     def single(reference: str) -> Column:
         if len(found := columns[reference]) > 1:

@@ -13,13 +13,19 @@ from xlreg.table.shapes import Shapes
 
 MARKS = ("point", "comma")
 
-_MISSING = {"", "n/a", "n.a.", "n.a", "na", "nan", "null", "none", "missing", "?", ".", ".."}
-_ERROR = re.compile(r"#(?:N/A|NV|[A-Z/_0]+[!?])", re.I)
-_TRUTHS = {"true": 1.0, "false": 0.0}
+_MISSING = {"", "n/a", "n.a.", "n.a", "na", "nan", "null", "none", "missing", "?", ".", "..", "...", "…"}
+_MISSING |= {"<na>", "\\n", "k.a.", "n.d.", "n/d"}
+_ERROR = re.compile(r"#(?:N/[ABD]|NV|Н/Д|¡?[\w/]+[!?])|Err:\d{3}", re.I)
+_TRUTHS = dict.fromkeys(["true", "wahr", "vrai", "verdadero"], 1.0) | dict.fromkeys(
+    ["false", "falsch", "faux", "falso"], 0.0
+)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"))
 _PLAINER = str.maketrans("\u2212\u2013\u2014\u2019－．，％０１２３４５６７８９", "---'-.,%0123456789") | _INVISIBLE
 
-_MONEY = r"(?:[A-Z]{0,2}[$¢-¥\u20a0-\u20c0฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
+_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|INR|CNY|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|SGD|HKD"
+_MONEY = rf"(?:[A-Z]{{0,2}}[$£-¥\u20a0-\u20c0฿円元]|{_CODES}|kr\.?|zł|Kč|Rs\.?|Fr\.?)"
+_WHOLE_PRICE = re.compile(r"(?<=\d)([.,])--?")  # 100.- is how much of Europe writes 100.00
+_AS_TEXT_FORMULA = re.compile(r'^="(.*)"$')  # how some programs export a field that Excel must not convert
 _DRESSED = re.compile(
     rf"(?P<before>(?:[(+\- ]|{_MONEY}){{0,6}})(?P<digits>[.,]?\d[\d.,' ]{{0,400}}?)(?:[eE](?P<power>[+-]?\d{{1,3}}))?"
     rf"(?P<after>(?:[)%\- ]|{_MONEY}){{0,6}})"
@@ -65,7 +71,10 @@ def is_bare_dash(text: str) -> bool:
 @lru_cache(4096)
 def readings(text: str) -> dict[str, float]:
     """The number that text stands for under each decimal mark that it allows. Empty if it is no number."""
-    plain = " ".join(text.translate(_PLAINER).split()).removeprefix("'")
+    plain = " ".join(text.translate(_PLAINER).split())
+    if plain != "000" and plain.lstrip("'$£€¥( ").rstrip(")") == "000":
+        return {}  # the units are thousands
+    plain = _WHOLE_PRICE.sub(r"\g<1>00", _AS_TEXT_FORMULA.sub(r"\1", plain).removeprefix("'"))
     if plain.lower() in _TRUTHS:
         return dict.fromkeys(MARKS, _TRUTHS[plain.lower()])
     if _DASH.fullmatch(plain) or (plain == "-" and not is_bare_dash(text)):
@@ -82,8 +91,8 @@ def readings(text: str) -> dict[str, float]:
         if digits := pattern.fullmatch(match["digits"]):
             whole = digits[1] if digits[1].isdigit() else re.sub(r"\D", "", digits[1])
             found[mark] = float(f"{'-' * minuses}{whole}.{digits[3] or 0}e{power}")
-    if re.search("[$£¥₹]", match["before"]) and "R$" not in dress and len(set(found.values())) > 1:
-        del found["comma"]  # these signs lead amounts only where the decimal mark is a point
+    if re.search("[$£¥₹]", match["before"]) and "," in match["digits"] and len(set(found.values())) > 1:
+        del found["comma"]  # nobody means 1.2 by $1,200
     return {mark: number for mark, number in found.items() if math.isfinite(number)}
 
 
@@ -110,7 +119,13 @@ def all_readings(shapes: Shapes) -> Floats:
 def _scales(shape: str) -> dict[str, tuple[int, bytes]]:
     """The sign and the power of ten that turn a text's digits into its number, if nothing else is needed."""
     digits = "".join(filter(str.isdigit, shape))
-    if "1" not in digits or not digits.isascii() or len(digits) > 100 or _POWER.search(shape):
+    if (
+        "1" not in digits
+        or _WHOLE_PRICE.search(shape.translate(_PLAINER))
+        or not digits.isascii()
+        or len(digits) > 100
+        or _POWER.search(shape)
+    ):
         return {}
     return {
         mark: (1 if number > 0 else -1, b"e%d" % round(math.log10(abs(number) / float(digits))))

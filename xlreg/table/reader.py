@@ -1,22 +1,23 @@
 """A tool's view of the workbook: it asks for references, and gets labelled columns, with notes kept on the way."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from xlreg.errors import InputError
-from xlreg.table.area import Area
+from xlreg.table.area import SHEET_ROWS, Area, parse_area
 from xlreg.table.book import Book
-from xlreg.table.column import Column
+from xlreg.table.column import Column, label_text
 from xlreg.table.headers import Headers
 from xlreg.table.lines import covering, is_row, read_places
 from xlreg.table.numbers import folded
 from xlreg.table.references import Place, resolve
 from xlreg.table.text import Conventions
 from xlreg.table.variable import Variable, read_variable
-from xlreg.words import listing
+from xlreg.words import listing, quoted
 
 
 @dataclass
@@ -59,13 +60,20 @@ class Reader:
         for reference, group in zip(references, groups):
             self.used[reference] = [covering(lines[place]) for place in self.places[reference]]
             if not any(column.kinds.any() for column in group):
-                raise InputError(f"{listing(self.used[reference])} holds no data. Check the range and the sheet.")
+                is_a_row = across is False and is_row(self.places[reference][0])
+                advice = "For data along a row, group by rows." if is_a_row else "Check the range and the sheet."
+                raise InputError(f"{listing(self.used[reference])} holds no data. {advice}")
         self._note_hidden([column for group in groups for column in group])
         return groups
 
     def variable(self, column: Column, categories: bool = False) -> Variable:
         """A column as numbers, with NaN where one is missing."""
         return read_variable(column, self.conventions, self.notes, categories)
+
+    def note_numeric_labels(self, columns: Sequence[Column]) -> None:
+        """A number used up as a label may have been meant as data."""
+        if numeric := [f"{c.line.part(0, 0)} ({c.name})" for c in columns if isinstance(c.label, float)]:
+            self.notes.append(f"Taken as a label, not as data: {listing(numeric)}.")
 
     def seed(self, given: int | None) -> int:
         """The seed to draw with: the user's, else the stored one, else a new one. It is always recorded."""
@@ -94,10 +102,15 @@ class Reader:
             if self.headers.cells(text):
                 return None
             raise
-        if places and len(places) == 1 and (area := places[0].area).height == area.width == 1 and not places[0].headed:
+        if not places or len(places) > 1:
+            return places
+        [place], area = places, places[0].area
+        if area.height == area.width == 1 and not place.headed:
             # CO2 is a cell's address too. If that cell is empty, a header was meant, whether or not there is one.
             return None if self.headers.cells(text) or not self.book.grid(area.sheet).extent(area) else places
-        return places
+        # P:E may be a header, and a table called Sales may have a column called Sales.
+        could_be_header = area.width > 1 and (area.height == SHEET_ROWS or not parse_area(text))
+        return None if could_be_header and Headers(self.book, [area.sheet]).cells(text) else places
 
     def _locate(self, references: Sequence[str], together: bool) -> None:
         headers = []
@@ -110,12 +123,19 @@ class Reader:
             self.places[text] = [Place(cell, headed=True)]
 
     def _pinned(self, text: str) -> Sequence[Place]:
-        """The pin follows a header that was renamed or moved, but not one that was retyped in another column."""
-        pin = self.pins[text][0]
-        if pin.headed and folded(str(self.book.grid(pin.area.sheet).cells(pin.area).get(0, 0))) != folded(text):
-            moved = Headers(self.book, [pin.area.sheet]).cells(text)
-            return [Place(cell, headed=True) for cell in moved[:1] if len(moved) == 1] or self.pins[text]
-        return self.pins[text]
+        """A pin follows cells that were moved, but not a name that was redefined or a header that was retyped."""
+        [pin, *_] = pins = self.pins[text]
+        sheet = pin.area.sheet
+        if not pin.headed:
+            is_name = any(name.casefold() == text.casefold() for _, name in self.book.names)
+            return (is_name and resolve(text, self.book, sheet)) or pins
+        if len(pins) == pin.area.width == 1 and not any(text.startswith(f"{one.name}[") for one in self.book.tables):
+            [header] = Column.split(self.book.grid(sheet).cells(pin.area))
+            if folded(now := label_text(header.as_label(0) or "")) != folded(text):
+                with suppress(InputError):
+                    return [Place(cell, headed=True) for cell in Headers(self.book, [sheet]).find([text], True)]
+                self.notes.append(f"{quoted(text)} now stands for the column under {quoted(now)} in {pin.area}.")
+        return pins
 
     def _note_hidden(self, columns: list[Column]) -> None:
         for sheet, column in {column.line.sheet: column for column in columns if not column.across}.items():

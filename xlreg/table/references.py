@@ -13,6 +13,7 @@ BRACKETED = r"\[((?:[^\[\]']|'.?)*+)\]"
 """A column's name in a table formula, where ' escapes a bracket."""
 
 _UNION_PART = re.compile(r"(?:'(?:[^']|'')*+'|\[(?:[^\[\]]|\[[^\]]*+\])*+\]|[^,;])++")
+_NOT_A_RANGE = re.compile(r"#REF!|^'?\[|^[\w.]+\(")  # deleted, in another workbook, or a formula
 _TABLE_REFERENCE = re.compile(r"([^\[\]!]+)(\[.*\])?")
 
 
@@ -52,7 +53,7 @@ def _defined_name(text: str, book: Book, sheet: str) -> list[Place] | None:
     }
     if (target := targets.get(sheet.casefold(), targets.get(""))) is None:
         return None
-    if "#REF!" in target or target.lstrip("'").startswith("[") or not (places := resolve(target, book, sheet, False)):
+    if _NOT_A_RANGE.search(target) or not (places := resolve(target, book, sheet, False)):
         raise InputError(f"The name {text} stands for {quoted(target)}, which is not a range here. Give an address.")
     return places
 
@@ -64,8 +65,9 @@ def _table_columns(text: str, book: Book) -> list[Place] | None:
         return None
     names = [unescape(name) for name in re.findall(BRACKETED, match[2] or "") if name and not name.startswith("#")]
     positions = [_position(table, name) for name in names] or [0, table.area.width - 1]
-    if len(names) > 1 and not re.search(r"\]\s*:\s*\[", match[2]):
-        raise InputError(f"{text} is not a table reference. Write {table.name}[[first]:[last]] for adjacent columns.")
+    is_one_row = re.search(r"\[(?:#Totals|#This Row|@)", match[2] or "", re.I) and "#data" not in text.lower()
+    if is_one_row or (len(names) > 1 and not re.search(r"\]\s*:\s*\[", match[2])):
+        raise InputError(f"{text} is not a table's data. Write {table.name}[column], or {table.name}[[first]:[last]].")
     height = 1 if table.has_header else table.area.height - table.has_totals
     return [Place(table.area.part(0, min(positions), height, max(positions) - min(positions) + 1), table.has_header)]
 

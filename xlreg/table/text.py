@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from xlreg.stats import Floats, Mask
+from xlreg.stats import Floats, Integers, Mask
 from xlreg.table.dates import DATE_ORDERS, has_date_layout, read_date, serial
 from xlreg.table.numbers import MARKS, all_readings, is_missing, readings
 from xlreg.table.shapes import Shapes
@@ -49,10 +49,9 @@ def read_texts(texts: Sequence[str], others: Floats, conventions: Conventions) -
     found = (_dates(texts[at], conventions.date1904) for at in candidates.tolist())
     dates[:, candidates] = np.transpose([[serials.get(order, np.nan) for order in DATE_ORDERS] for serials in found])
     marks, orders = (allowed_marks := _shared(numbers)), _shared(dates)
-    if marks.sum() != 1:
-        marks = np.equal(MARKS, conventions.decimal) if conventions.decimal else _by_size(numbers, others, marks)
-    if orders.sum() != 1 and conventions.date_order:
-        orders = np.equal(DATE_ORDERS, conventions.date_order)
+    marks = np.equal(MARKS, conventions.decimal) if conventions.decimal else _by_size(numbers, others, marks)
+    if orders.sum() != 1 and (order := conventions.date_order or _order_by_custom(texts, candidates)):
+        orders = np.equal(DATE_ORDERS, order)
     values = np.fmin(_settled(numbers, marks), _settled(dates, orders))
     return Reading(shapes, values, _is_read(dates), np.fmin(numbers, dates), list(compress(MARKS, allowed_marks)))
 
@@ -76,6 +75,11 @@ def _dates(text: str, date1904: bool) -> dict[str, float]:
     return {order: serial(moment, date1904) for order, moment in read_date(text).items()}
 
 
+def _order_by_custom(texts: Sequence[str], dates: Integers) -> str | None:
+    """Where dates are written with points, the day comes first."""
+    return "dmy" if all(texts[at].count(".") > 1 for at in dates.tolist()) else None
+
+
 def _is_read(options: Floats) -> Mask:
     return np.asarray(~np.isnan(options).all(axis=0))
 
@@ -93,10 +97,12 @@ def _settled(options: Floats, ways: Mask) -> Floats:
 
 
 def _by_size(numbers: Floats, others: Floats, marks: Mask) -> Mask:
-    """Settle `1,200` or `1.200` for the decimal point when the other reading is far from the column's other values."""
+    """The column's other values can settle `1,200` for the decimal point, or show that a `1,40` there is a slip."""
     clear = _settled(numbers, np.ones(len(MARKS), bool))
-    open_, sizes = np.abs(numbers[:, np.isnan(clear) & _is_read(numbers)]), np.abs(np.append(others, clear))
-    if not len(sizes := sizes[sizes > 0]):
-        return marks
-    plausible = marks & ((open_ >= sizes.min() / 10) & (open_ <= sizes.max() * 10)).all(axis=1)
-    return plausible if list(compress(MARKS, plausible)) == ["point"] else marks
+    open_ = np.abs(numbers[:, np.isnan(clear) & _is_read(numbers)])
+    sizes = np.abs(np.append(others, clear) if marks.all() else others)
+    if len(sizes := sizes[sizes > 0]):
+        plausible = ((open_ >= sizes.min() / 10) & (open_ / 10 <= sizes.max())).all(axis=1)
+        if list(compress(MARKS, plausible)) == ["point"]:
+            return np.asarray(plausible if marks.all() else marks | plausible)
+    return marks

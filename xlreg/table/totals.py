@@ -1,91 +1,176 @@
 """Tells the rows that sum up a table from its data. A name alone seldom does: Max may be a salesman."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
-from xlreg.stats import Floats, Integers, Mask
-from xlreg.table.area import Area
+from xlreg.errors import InputError
+from xlreg.stats import Floats, Mask
 from xlreg.table.body import Body
 from xlreg.table.grid import Kind
 from xlreg.table.numbers import all_folded
 
-_SURE = re.compile(
-    r"(?:(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|somme|gesamt(?:summe|ergebnis)?|合计|合計|итого"
-    r"|average|avg\.?|mean|median|count|minimum|maximum|std?\.? ?dev\.?|standard deviation|variance) ?:?"
+_SUMS = ("total", "totaal", "sum", "somme", "soma", "gesamt", "ergebnis", "合计", "合計", "итого")
+_MEANS = ("average", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "promedio", "media", "média", "平均")
+_SAYS_SUM, _SAYS_MEAN = (rf"(?:{'|'.join(words)})(?:s|e|a|me)?\b" for words in (_SUMS, _MEANS))
+_TOTAL = r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|somme|gesamt\w*|合计|合計|итого"
+_SUBTOTAL = r"^sub-? ?total|\w total$"
+_PLAIN = re.compile(
+    rf"(?:{_TOTAL}|average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|median|count|minimum|maximum"
+    r"|std?\.? ?dev|standard deviation|variance)\W*"
 )
-_SHORT_NAMES = {"min", "max", "suma", "soma", "all", "overall", "n", "sd"}
-_LAST_ROWS = 20
-_STATISTICS: tuple[Callable[[Floats], float], ...] = (
-    *(np.sum, np.mean, np.median, np.min, np.max, len),
-    lambda values: float(np.std(values, ddof=len(values) > 1)),
-)
+_STATISTICS: dict[str, Callable[[Floats], Floats]] = {
+    f"{_SAYS_SUM}|^all$|^overall$": lambda terms: np.nansum(terms, axis=0),
+    f"{_SAYS_MEAN}|^all$|^overall$": lambda terms: np.nanmean(terms, axis=0),
+    "median": lambda terms: np.nanmedian(terms, axis=0),
+    "^min": lambda terms: np.nanmin(terms, axis=0),
+    "^max": lambda terms: np.nanmax(terms, axis=0),
+    r"^count|^n\W*$": lambda terms: np.sum(~np.isnan(terms), axis=0),
+}
+_IN_A_FOOTER = r"\b(?:range|mode|var|cv|s[de]|error|std\w*|skew\w*|kurt\w*|q[13]|quartile|check)\b|%"
+_LONGEST_FOOTER, _MOST_STRANGERS, _MOST_MISSES = 20, 3, 500
 
 
-def total_rows(body: Body, rows: Integers) -> Mask:
-    """Which of the rows are subtotals, totals or summary figures."""
-    totals, start = np.zeros(len(rows), bool), 0
-    for index in np.flatnonzero(np.isin(rows, _rows_that_say_total(body))).tolist():
-        if any(_is_near(terms.sum(), figure) for terms, figure in _figures(body, rows[start:index], rows[index])):
-            totals[index], start = True, index + 1
-    end = len(rows)
-    while end > max(2, len(rows) - _LAST_ROWS) and (totals[end - 1] or _has_name(body, rows[end - 1])):
-        end -= 1
-    for index in range(end, len(rows)):
-        totals[index] |= is_named_summary(body, rows[:index][~totals[:index]], rows[index])
-    if end == len(rows) > 3:
-        totals[-1] = _is_unnamed_summary(body, rows[:-1][~totals[:-1]], rows[-1])
+def total_rows(body: Body, first: int, end: int) -> Mask:
+    """Which of the body's rows, from `first` to `end`, are subtotals, totals or summary figures."""
+    totals = _subtotals(body, first, end)
+    last = max(np.flatnonzero(totals), default=0)
+    for start in range(max(first + 2, end - _LONGEST_FOOTER, last), end):
+        above = body.figures[first:start][~totals[first:start]]
+        is_sure = totals[start] or _agrees_with_name(body, start, above) or _is_unnamed_summary(body, start, above)
+        if not (is_sure or _has_plain_name(body, start)):
+            continue
+        strangers = [at for at in range(start + 1, end) if not _suits_a_footer(body, at, above, is_sure)]
+        if not strangers or (is_sure and body.after_gap[start] and len(strangers) <= _MOST_STRANGERS):
+            totals[start:end] = True
+            break
+        if is_sure and len(strangers) <= _MOST_STRANGERS and _has_plain_name(body, start):
+            raise InputError(
+                f"Row {body.rows[start] + 1} sums up the table, so row {body.rows[strangers[0]] + 1} below it may or "
+                "may not be data. Move it above if it is. If not, give ranges such as B1:B43."
+            )
+    _refuse_double_counting(body, totals, first, end)
+    return totals[first:end]
+
+
+def _subtotals(body: Body, first: int, end: int) -> Mask:
+    """Rows that give the sum or the mean of those since some earlier such row, or the sum of all below."""
+    totals, figures = np.zeros(len(body.rows), bool), body.figures
+    if len(below := figures[first + 1 : end]) > 2:
+        is_sum = _says(body, first, _SAYS_SUM) and _mostly_near(np.nansum(below, 0), figures[first])
+        totals[first] = is_sum or _is_unnamed_summary(body, first, below, or_mean=False)
+    is_nameless = ~body.has_name & ((~body.has_name).mean() < 0.5)
+    since = np.zeros((1, 2, figures.shape[1]))  # sums and counts, from the top and from each of the latest subtotals
+    start = done = first + totals[first]
+    means, misses = [], 0
+    for at in (done + np.flatnonzero((_named(body, _SUMS + _MEANS) | is_nameless)[done:end])).tolist():
+        since += [np.nansum(figures[done:at], 0), np.sum(~np.isnan(figures[done:at]), 0)]
+        sums, counts = since.transpose(1, 0, 2)
+        if _says(body, at, _SAYS_SUM):
+            is_plain = _says(body, at, _SUBTOTAL) and not _is_a_category(body, at)
+            totals[at] = is_plain or _mostly_near(sums, figures[at]).any()
+        elif _says(body, at, _SAYS_MEAN):
+            agrees = _near(sums / np.where(counts > 1, counts, np.nan), figures[at], 1e-3)
+            totals[at] = agrees.any() and (agrees | np.isnan(figures[at])).all(axis=1).any()
+            means.append(at)
+        elif is_nameless[at] and _mostly_near(sums[-1], figures[at]):
+            totals[at] = _is_unnamed_summary(body, at, figures[start:at], or_mean=False)
+        done, misses = at + totals[at], 0 if totals[at] else misses + 1
+        if totals[at]:
+            since, start = np.concatenate([since[:1], since[1:][-_LONGEST_FOOTER:], 0 * since[:1]]), done
+        elif misses > _MOST_MISSES:  # such rows are just part of the data
+            break
+    if not totals[means].all() or figures.shape[1] == 1:
+        totals[[at for at in means if totals[at] and _is_a_category(body, at)]] = False
     return totals
 
 
-def _rows_that_say_total(body: Body) -> Integers:
+def _says(body: Body, at: int, pattern: str) -> bool:
+    return any(re.search(pattern, name) for name in body.texts(at))
+
+
+def _named(body: Body, words: tuple[str, ...]) -> Mask:
+    """A quick first sieve: the rows with one of the words anywhere in their text."""
     texts = body.grid.take(body.grid.kinds == Kind.TEXT)
     distinct = np.flatnonzero(np.bincount(texts.values.astype(np.intp)))
-    names = all_folded([texts.strings[at] for at in distinct.tolist()])
-    said = distinct[[at for at, name in enumerate(names) if "total" in name or "sum" in name or "ergebnis" in name]]
-    return texts.rows[np.isin(texts.values, said)].astype(np.intp)
+    names = all_folded([texts.strings[index] for index in distinct.tolist()])
+    present = filter("\n".join(names).__contains__, words)
+    said = distinct[[at for word in present for at, name in enumerate(names) if word in name]]
+    return np.isin(body.rows, texts.rows[np.isin(texts.values, said)])
 
 
-def _has_name(body: Body, row: int) -> bool:
-    names = all_folded(body.texts(row))
-    return any(_SURE.search(name) or name.rstrip(" .:") in _SHORT_NAMES for name in names)
+def _has_plain_name(body: Body, at: int) -> bool:
+    """Under such a name the figures may be stale, or weighted."""
+    starts_with_text = body.row(at).kinds[0] == Kind.TEXT
+    return bool(starts_with_text and _PLAIN.fullmatch(body.texts(at)[0]) and not _is_a_category(body, at))
 
 
-def is_named_summary(body: Body, above: Integers, row: int) -> bool:
-    """Under a plain `Total` the figures may be stale. Any other name needs one statistic to explain them."""
-    if any(map(_SURE.fullmatch, all_folded(body.texts(row)))):
+def _is_a_category(body: Body, at: int) -> bool:
+    """Its name stands in another row too, as a rating of Average does."""
+    own, cells = body.row(at), body.grid.take(slice(10_000))
+    others = cells.values[(cells.kinds == Kind.TEXT) & (cells.rows != body.rows[at])]
+    repeated = compress(body.texts(at), np.isin(own.values[own.kinds == Kind.TEXT], others))
+    return any(re.search("|".join(_STATISTICS), name) and not re.fullmatch(_TOTAL, name) for name in repeated)
+
+
+def _agrees_with_name(body: Body, at: int, above: Floats) -> bool:
+    held = ~np.isnan(above).all(axis=0)
+    figures = body.figures[at, held]
+    claimed = (statistic for pattern, statistic in _STATISTICS.items() if _says(body, at, pattern))
+    agreeing = max((_near(statistic(above[:, held]), figures, 1e-3).sum() for statistic in claimed), default=0)
+    return bool(2 * agreeing > np.count_nonzero(np.nan_to_num(figures))) and not _is_a_category(body, at)
+
+
+def _is_unnamed_summary(body: Body, at: int, above: Floats, or_mean: bool = True) -> bool:
+    """Its figures are their columns' sums or means, and that is no accident of a few small numbers."""
+    held = ~np.isnan(body.figures[at])
+    figures, terms = body.figures[at, held], np.nan_to_num(above[:, held])
+    sums, counts = terms.sum(axis=0), np.maximum(np.sum(~np.isnan(above[:, held]), axis=0), 1)
+    is_sum, is_mean = _near(sums, figures, 1e-9), _near(sums / counts, figures, 1e-13) & (counts > 2) & or_mean
+    if not (is_sum | is_mean).any():
+        return False
+    alike = np.maximum(np.sum(terms > 0, axis=0), np.sum(terms < 0, axis=0))
+    is_sum &= (alike >= 3) & (np.abs(figures) > np.abs(terms).max(axis=0)) & (figures != 2 * terms[-1])
+    is_new = ~(terms == figures).any(axis=0)
+    digits = np.array([len(f"{abs(figure):.12e}".partition("e")[0].rstrip("0")) - 1 for figure in figures])
+    if (is_sum & (digits >= 3)).any() or (is_mean & is_new & (digits >= 9)).any():
         return True
-    figures = list(_figures(body, above, row)) if _has_name(body, row) else []
-    return any(
-        2 * sum(_is_near(statistic(terms), figure) for terms, figure in figures) > len(figures)
-        for statistic in _STATISTICS
+    stands_out = (np.abs(figures) > 3 * np.abs(terms).max(axis=0)).all()
+    is_odd = not (body.is_complete[at] and body.has_name[at])
+    is_telling = is_odd or stands_out or (len(figures) > 1 and (is_sum.any() or len(above) >= 5))
+    return bool((is_sum | is_mean).all() and is_new.any() and is_telling)
+
+
+def _suits_a_footer(body: Body, at: int, above: Floats, is_sure: bool) -> bool:
+    if _has_plain_name(body, at) or _agrees_with_name(body, at, above):
+        return True
+    held = ~np.isnan(above).all(axis=0)
+    return is_sure and (
+        not body.is_complete[at]
+        or _says(body, at, _IN_A_FOOTER)
+        or any(_mostly_near(statistic(above[:, held]), body.figures[at, held]) for statistic in _STATISTICS.values())
     )
 
 
-def _is_unnamed_summary(body: Body, above: Integers, row: int) -> bool:
-    """Every figure is its column's sum or mean, and that is no accident of a few small numbers."""
-    count = 0
-    for terms, figure in _figures(body, above, row):
-        alike = max(np.count_nonzero(terms > 0), np.count_nonzero(terms < 0))
-        is_sum = alike >= 3 and abs(figure) > np.abs(terms).max() and _is_near(terms.sum(), figure, 1e-9)
-        is_mean = round(figure, 6) != figure and figure not in terms and _is_near(terms.mean(), figure, 1e-13)
-        if not (is_sum or is_mean):
-            return False
-        count += 1
-    return count > 1 or (count == 1 and (len(above) >= 5 or len(body.row(row).rows) < body.width))
+def _refuse_double_counting(body: Body, totals: Mask, first: int, end: int) -> None:
+    """A grand total of half the rows above shows that some of them are subtotals, as in a pivot table."""
+    if not totals[end - 1 : end].any() or not _says(body, end - 1, _SAYS_SUM):
+        return
+    sums = np.nansum(body.figures[first:end][~totals[first:end]], axis=0)
+    if not totals[:-1].any() and any(_mostly_near(sums / times, body.figures[end - 1], 1e-9) for times in (2, 3)):
+        raise InputError(
+            f"The rows above the total in row {body.rows[end - 1] + 1} add up to a multiple of it, so some are "
+            "subtotals. Delete those, or add the word Total to their names."
+        )
 
 
-def _figures(body: Body, above: Integers, row: int) -> Iterator[tuple[Floats, float]]:
-    """Each number in a row, after the numbers above it."""
-    own = body.row(row)
-    own = own.take((own.kinds == Kind.NUMBER) & bool(len(above)))
-    for column, figure in zip(own.columns.tolist(), own.values.tolist()):
-        cells = body.grid.within(Area("", int(above[0]), column, int(above[-1] - above[0]) + 1))
-        if len(terms := cells.values[(cells.kinds == Kind.NUMBER) & np.isin(cells.rows, above)]):
-            yield terms, figure
+def _near(exact: Floats, figures: Floats, share: float) -> Mask:
+    return np.asarray((np.abs(exact - figures) <= share * np.abs(figures)) & (figures != 0))
 
 
-def _is_near(exact: float, figure: float, share: float = 1e-3) -> bool:
-    """By default, as near as the rounded figures of an export are."""
-    return abs(exact - figure) <= share * abs(figure)
+def _mostly_near(exact: Floats, figures: Floats, share: float = 1e-3) -> Mask:
+    """Half of a row's figures, since some may be ratios. By default as near as the rounded figures of an export."""
+    needed = max(1, np.count_nonzero(np.nan_to_num(figures)) / 2)
+    return np.asarray(_near(exact, figures, share).sum(axis=-1) >= needed)

@@ -55,7 +55,7 @@ def read_variable(column: Column, conventions: Conventions, notes: list[str], ca
     """The column as numbers; or as categories, if it holds text and `categories` allows it."""
     kinds = column.kinds
     if not len(kinds) or (kinds.min() >= Kind.NUMBER and kinds.max() <= Kind.BOOLEAN):
-        return Variable(column, column.values, is_date=_mostly(kinds == Kind.DATE))
+        return _dated(column, column.values, kinds == Kind.DATE, conventions)
     if (uncalculated := kinds == Kind.UNCALCULATED).any():
         raise InputError(
             f"{_cell(column, uncalculated)} is a formula with no stored result: the workbook has not been calculated. "
@@ -79,7 +79,7 @@ def read_variable(column: Column, conventions: Conventions, notes: list[str], ca
         if (converted := is_text & ~np.isnan(values)).any():
             notes.append(_conversion_note(column, converted, values, is_date, conventions))
     _note_missing(column, values, notes)
-    return Variable(column, values, is_date=_mostly(is_date[~np.isnan(values)]))
+    return _dated(column, values, is_date, conventions)
 
 
 def complete_rows(variables: Sequence[Variable], notes: list[str]) -> Mask:
@@ -108,8 +108,15 @@ def without_gaps(variable: Variable, needed_by: str) -> Variable:
     return inner
 
 
-def _mostly(chosen: Mask) -> bool:
-    return 2 * int(np.count_nonzero(chosen)) > len(chosen)
+def _dated(column: Column, values: Floats, is_date: Mask, conventions: Conventions) -> Variable:
+    """Excel turns a slip such as 3/5 into a date, whose serial number would swamp the others."""
+    if not is_date.any():
+        return Variable(column, values)
+    others = np.abs(values[~is_date & ~np.isnan(values)])
+    if len(others) > is_date.sum() and (strays := is_date & (values > 10 * others.max())).any():
+        shown = date_text(values[strays][0], conventions.date1904)
+        raise InputError(f"{_cell(column, strays)} holds the date {shown} among numbers. Retype it, or empty the cell.")
+    return Variable(column, values, is_date=bool(is_date.sum() > len(others)))
 
 
 def _cell(column: Column, chosen: Mask) -> str:
@@ -143,6 +150,11 @@ def _categories(column: Column, notes: list[str], conventions: Conventions) -> V
     advice = "Leave it out, or group its values into a few categories. If they are meant as numbers, retype them."
     limits.check(found + " {} different values", len(levels), limits.CATEGORIES, advice)
     rows = int(np.count_nonzero(~np.isnan(values)))
+    if column.kinds[0] and 2 * rows <= len(values) and (np.diff(filled) > 1).all() and len(levels) == rows > 1:
+        raise InputError(
+            f"{_cell(column, column.kinds == Kind.EMPTY)} is empty, as if each category were written once above its "
+            "rows. Unmerge any merged cells, and fill each name down."
+        )
     if 2 * len(levels) > rows >= _LONG or len(levels) == rows > 2:
         raise InputError(f"{found} {len(levels)} different values in {rows} rows: too many for categories. {advice}")
     _note_missing(column, values, notes)

@@ -138,7 +138,7 @@ class DataTool(Tool):
     labels: bool | None = option("Labels", "Whether the ranges start with labels. Worked out if not said.", None)
     sheet: str | None = option("Sheet", "The sheet for headers and bare addresses.", None, in_dialog=False)
     decimal: Literal["point", "comma"] | None = option(
-        "Decimal mark", "How to read text such as 1,234 where its column leaves it open.", None, in_dialog=False
+        "Decimal mark", "How to read text such as 1,234. Worked out from its column if not said.", None, in_dialog=False
     )
     date_order: Literal["dmy", "mdy"] | None = option(
         "Date order", "How to read text such as 01/02/2024 where its column leaves it open.", None, in_dialog=False

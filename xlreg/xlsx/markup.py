@@ -40,6 +40,7 @@ class Markup:
     def insert(self, xml: str, after: Sequence[str]) -> None:
         """Put an element after the last of these that is there, else first in the root."""
         ends = [element.end() for tag in after for element in self.find_all(tag)]
+        self.text = re.sub(rf"\A((?:<\?.*?>)?\s*<([\w:.-]+){_ATTRIBUTES})/>", r"\1></\2>", self.text)  # an empty root
         root = re.search(rf"<[\w:.-]+{_ATTRIBUTES}>", self.text)
         place = max(ends, default=root.end() if root else 0)
         self._splice(place, place, self._prefixed(xml))

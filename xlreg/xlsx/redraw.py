@@ -28,6 +28,7 @@ def redraw(graft: Graft, page: Page, old: Looks, linked: Sequence[Area], charts:
     part = workbook.sheets[page.name]
     frame, rows = _opened(b"".join(workbook.package.pieces(part)), page.name)
     frame.remove("dimension")
+    _refuse_merged_cells(frame, page, Cover(old))
     _remove_menus(frame, Cover(old))
     _remove_charts(graft, part, charts)
     if page.is_new:
@@ -35,10 +36,7 @@ def redraw(graft: Graft, page: Page, old: Looks, linked: Sequence[Area], charts:
         scope = list(workbook.tabs).index(page.name)
         graft.index.remove("definedName", rf'^(?=[^>]*\slocalSheetId="{scope}")(?=[^>]*\sname="xlreg_)')
     graft.draw(page, part, frame, _kept(graft, page, rows, old, linked))
-    # Excel calls a file damaged when its calculation chain lists a cell that has no formula. It builds a new one.
-    for link, target in workbook.package.links(workbook.part).items():
-        if target.kind == "calcChain":
-            graft.edition.delete(workbook.part, link)
+    _drop_calculation_chain(graft, page.name)
 
 
 def recalculate_on_opening(graft: Graft) -> None:
@@ -51,6 +49,15 @@ def recalculate_on_opening(graft: Graft) -> None:
         graft.index.text = graft.index.text.replace(
             old[0], f'<{graft.index.prefix}calcPr{attributes} fullCalcOnLoad="1"/>'
         )
+
+
+def _drop_calculation_chain(graft: Graft, sheet: str) -> None:
+    """If it lists the sheet. Excel calls a file damaged when a listed cell has no formula, and builds a new chain."""
+    workbook = graft.workbook
+    number = dict(zip(workbook.tabs, workbook.root.iterfind("{*}sheets/*")))[sheet].attrib["sheetId"]
+    for link, target in workbook.package.links(workbook.part).items():
+        if target.kind == "calcChain" and workbook.package.holds(target.part, f' i="{number}"'.encode()):
+            graft.edition.delete(workbook.part, link)
 
 
 def _opened(xml: bytes, name: str) -> tuple[Markup, bytes]:
@@ -85,6 +92,13 @@ def _kept(graft: Graft, page: Page, rows: bytes, old: Looks, linked: Sequence[Ar
         elif style and not (rectangle and look_of(style) in old[rectangle]):
             kept.styles[place] = style
     return kept
+
+
+def _refuse_merged_cells(frame: Markup, page: Page, old: Cover) -> None:
+    merged = (parse_area(cells, page.name) for cells in re.findall(r'<mergeCell ref="([\w:]+)"', frame.text))
+    for area in filter(None, merged):
+        if not old.at(area.top, area.left) and any(map(area.overlap, page.filled())):
+            raise InputError(f"The report has grown, and would run into your merged cells {area}. Move them aside.")
 
 
 def _remove_menus(frame: Markup, old: Cover) -> None:

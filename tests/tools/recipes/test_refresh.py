@@ -14,11 +14,22 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 
 import xlreg
-from tests.support import analysed, book_of, libreoffice, needs_libreoffice, parts, patch, schema_errors, workbook_of
+from tests.support import (
+    analysed,
+    book_of,
+    libreoffice,
+    needs_libreoffice,
+    parts,
+    patch,
+    save_parts,
+    schema_errors,
+    workbook_of,
+)
 from xlreg import InputError
 from xlreg.table.area import Area
 from xlreg.table.book import Book
 from xlreg.tools.recipes.recipe import read_recipe
+from xlreg.xlsx.package import RELATIONSHIPS
 
 ROWS = [["Price", "Sales", "Region"], [1, 2, "EU"], [2, 4, "NA"], [3, 5, "EU"], [4, 4, "NA"], [5, 5, "EU"]]
 INDEX = "xl/workbook.xml"
@@ -95,6 +106,37 @@ def test_columns_pasted_in_another_order_are_found_by_their_headers(tmp_path):
 
     edit(path, swap)
     assert refreshed(path)["Regression"]["B18"].value == pytest.approx(0.6)
+
+
+def test_a_name_that_was_redefined_is_followed(tmp_path):
+    def define(book, last):
+        for name, column in ("Ys", "B"), ("Xs", "A"):
+            book.defined_names[name] = DefinedName(name, attr_text=f"Data!${column}$1:${column}${last}")
+
+    edit(path := workbook_of(tmp_path, ROWS), lambda book: define(book, 5))
+    xlreg.run("regression", path, y="Ys", x="Xs", in_place=True)
+    edit(path, lambda book: define(book, 6))
+    assert refreshed(path)["Regression"]["B8"].value == 5
+
+
+@pytest.mark.parametrize(("sheet", "is_kept"), [(1, True), (2, False)])
+def test_the_calculation_chain_goes_only_if_it_lists_the_report(tmp_path, sheet, is_kept):
+    link = f'<Relationship Id="chain" Type="{RELATIONSHIPS}/calcChain" Target="calcChain.xml"/></Relationships>'
+    path = patch(reported(tmp_path), "</Relationships>", link, "xl/_rels/workbook.xml.rels")
+    save_parts(path, parts(path) | {"xl/calcChain.xml": f'<calcChain><c r="D9" i="{sheet}"/></calcChain>'})
+    xlreg.refresh(path, in_place=True)
+    assert ("xl/calcChain.xml" in parts(path)) == is_kept
+
+
+def test_a_changed_header_is_noted(tmp_path):
+    edit(path := reported(tmp_path), lambda book: book["Data"].cell(1, 2, "Revenue"))
+    assert xlreg.refresh(path)[0].notes == ['"Sales" now stands for the column under "Revenue" in Data!B1.']
+
+
+def test_merged_cells_in_the_way_stop_it(tmp_path):
+    edit(path := reported(tmp_path), lambda book: book["Regression"].merge_cells("A30:C30"))
+    add_rows(path, [6, 9, "NA"])
+    assert "your merged cells Regression!A30:C30" in refusal(path)
 
 
 def test_the_base_category_survives_sorting(tmp_path):

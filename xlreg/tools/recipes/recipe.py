@@ -81,7 +81,10 @@ def read_recipe(book: Book, sheet: str) -> Recipe:
 
     def area(target: str, purpose: str) -> Area:
         if not (found := parse_area(target)) or found.sheet not in book.sheets:
-            raise InputError(f"The report on {quoted(sheet)} cannot be redone: {purpose} deleted. Run the tool again.")
+            raise InputError(
+                f"The report on {quoted(sheet)} cannot be redone: {purpose} deleted, or a sheet was renamed by a "
+                "program that does not update names. Run the tool again."
+            )
         return found
 
     try:

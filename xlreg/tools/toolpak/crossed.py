@@ -12,7 +12,7 @@ from xlreg.table.grid import Kind
 from xlreg.table.numbers import folded
 from xlreg.table.reader import Reader
 from xlreg.table.text import is_date, is_wording
-from xlreg.tools.toolpak.inputs import note_numeric_labels, squarable
+from xlreg.tools.toolpak.inputs import squarable
 from xlreg.words import listing, quoted
 
 
@@ -68,7 +68,7 @@ def read_crossed(reader: Reader, references: Sequence[str]) -> Crossed:
         names = None
     if not columns:
         raise InputError(f"{place} holds only the labels of rows. Include the columns of numbers beside it.")
-    note_numeric_labels(reader, columns)
+    reader.note_numeric_labels(columns)
     variables = [squarable(reader.variable(c.named(f"Column {number}"))) for number, c in enumerate(columns, 1)]
     for variable in variables:
         if (gaps := np.isnan(variable.values)).any():

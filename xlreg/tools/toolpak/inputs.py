@@ -40,7 +40,7 @@ class GroupedTool(DataTool):
                 f"{quoted(headed[0].name)} was read as the header of a column, but Grouped By is rows. "
                 "Give the rows by their address, such as A2:F4, or group by columns."
             )
-        note_numeric_labels(reader, columns)
+        reader.note_numeric_labels(columns)
         word = "Row" if across else "Column"
         return [column.named(f"{word}{gap}{number}") for number, column in enumerate(columns, 1)]
 
@@ -79,7 +79,7 @@ def _texts(column: Column) -> Iterator[str]:
 def pooled(reader: Reader, references: Sequence[str]) -> list[Variable]:
     """The lines of ranges whose values all go together."""
     columns = [column for group in reader.columns(references, across=None) for column in group]
-    note_numeric_labels(reader, columns)
+    reader.note_numeric_labels(columns)
     return filled(reader, columns)
 
 
@@ -93,14 +93,8 @@ def lines(reader: Reader, references: Sequence[str], paired: bool = False) -> li
                 ", and one variable is needed there. Choose a single column or a single row."
             )
     columns = [column for (column,) in groups]
-    note_numeric_labels(reader, columns)
+    reader.note_numeric_labels(columns)
     return columns
-
-
-def note_numeric_labels(reader: Reader, columns: Sequence[Column]) -> None:
-    """A number used up as a label may have been meant as data."""
-    if numeric := [f"{c.line.part(0, 0)} ({c.name})" for c in columns if isinstance(c.label, float)]:
-        reader.notes.append(f"Taken as a label, not as data: {listing(numeric)}.")
 
 
 def squarable(variable: Variable) -> Variable:
