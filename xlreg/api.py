@@ -98,6 +98,7 @@ def run(
         progress(f"Writing {target.path.name}")
         analysis.reader.notes += _file_notes(source, target)
         sheets = analysis.sheet_names([*source.book.sheets, *source.book.chart_sheets], output_sheet)
+        source.book.unload()
         pages = analysis.pages(sheets)
         with refusing_damage(source.path.name):
             graft = Graft(source.workbook) if source.workbook else copy_of(source.book)

@@ -25,6 +25,7 @@ _SLICE_BITS = 20
 _BLOCK_ROWS = 2 ** (53 - 2 * _SLICE_BITS)  # so many products of two slices still add up exactly in a double
 _MOST_SLICES = 8  # bits further below a column's largest value cannot reach any result
 _ROWS_IN_INT64 = 64 * _BLOCK_ROWS
+_WEIGHTS = np.array([1 << _SLICE_BITS * weight for weight in reversed(range(2 * _MOST_SLICES - 1))], object)
 _power_of_two = cache(partial(WIDE.power, 2))
 
 
@@ -43,30 +44,30 @@ def cross_products(columns: Sequence[Floats]) -> Decimals:
 
 def _whole_products(columns: Sequence[Floats], exponents: NDArray[Any]) -> NDArray[Any]:
     """Cross products as Python integers, counted in each column's smallest unit."""
-    by_weight: dict[int, NDArray[np.int64]] = {}
+    count, weights = len(columns), 0
+    by_weight = np.zeros((len(_WEIGHTS), count, count), np.int64)
     for block in _blocks(columns):
-        slices = list(_slices(np.ldexp(block, -exponents[:, None])))
-        for i, left in enumerate(slices):
-            for j, right in enumerate(slices[: i + 1]):
-                product = (left @ right.T).astype(np.int64)
-                by_weight[i + j] = by_weight.get(i + j, 0) + (product if i == j else product + product.T)
-    finest = 2 * (_MOST_SLICES - 1)
-    return np.asarray(sum(part.astype(object) << _SLICE_BITS * (finest - weight) for weight, part in by_weight.items()))
+        slices = _slices(np.ldexp(block, -exponents[:, None], out=block))
+        stacked = slices.reshape(-1, block.shape[1])
+        for i, products in enumerate((stacked @ stacked.T).reshape(len(slices), count, len(slices), count)):
+            by_weight[i : i + len(slices)] += products.transpose(1, 0, 2).astype(np.int64)
+        weights = max(weights, 2 * len(slices) - 1)
+    return np.asarray(by_weight[:weights].astype(object).T @ _WEIGHTS[:weights])
 
 
 def _powers_of_two(exponents: NDArray[Any]) -> Decimals:
     return np.array(list(map(_power_of_two, exponents.tolist())))
 
 
-def _slices(fractions: Floats) -> Iterator[Floats]:
+def _slices(fractions: Floats) -> Floats:
     """The digits, in base 2**20, of numbers between -1 and 1. Uses up its argument."""
-    for _ in range(_MOST_SLICES):
+    slices = np.empty((_MOST_SLICES, *fractions.shape))
+    for count, digits in enumerate(slices, 1):
         fractions *= 2.0**_SLICE_BITS
-        digits = np.rint(fractions)
-        yield digits
-        fractions -= digits
+        fractions -= np.rint(fractions, out=digits)
         if not fractions.any():
-            return
+            return slices[:count]
+    return slices
 
 
 def _blocks(columns: Sequence[Floats]) -> Iterator[Floats]:

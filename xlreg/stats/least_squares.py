@@ -70,18 +70,13 @@ class Regression:
         margin = t_for_confidence(confidence, self.df_residual) * self.standard_errors
         return self.coefficients - margin, self.coefficients + margin
 
-    @cached_property
+    @property
     def predicted(self) -> Floats:
-        return self.y if self.exact_fit else self.predict(self.x)
+        return np.asarray(self._parts_of_y[0])
 
-    @cached_property
+    @property
     def residuals(self) -> Floats:
-        if self.exact_fit:
-            return np.zeros(self.observations)
-        columns = [*(self._columns[term] for term in self.kept), self.y]
-        with localcontext(WIDE):
-            weights = np.array([*-self._solution, Decimal(1)])
-        return np.asarray(combinations(columns, weights[None])[0])
+        return np.asarray(self._parts_of_y[1])
 
     @cached_property
     def standard_residuals(self) -> Floats:
@@ -111,6 +106,14 @@ class Regression:
         products = self._basis.products[np.ix_([*terms, -1], [*terms, -1])]
         columns, names = [self._columns[term] for term in terms], [self.terms[term] for term in terms]
         return _solve(products, self.y, columns, names, self.constant)
+
+    @cached_property
+    def _parts_of_y(self) -> Floats:
+        if self.exact_fit:
+            return np.array([self.y, np.zeros(self.observations)])
+        with localcontext(WIDE):
+            weights = np.array([[*self._solution, Decimal(0)], [*-self._solution, Decimal(1)]])
+        return combinations([*(self._columns[term] for term in self.kept), self.y], weights)
 
     @cached_property
     def _whitening(self) -> Decimals:

@@ -52,6 +52,10 @@ class Book:
             self._grids[sheet] = self.load(sheet)
         return self._grids[sheet]
 
+    def unload(self) -> None:
+        """Free the sheets that were read."""
+        self._grids.clear()
+
     def sheet(self, name: str) -> str:
         """A sheet's name as the workbook spells it."""
         for spelling in str.casefold, lambda text: text.strip().casefold():

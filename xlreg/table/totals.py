@@ -147,11 +147,9 @@ def _suits_a_footer(body: Body, at: int, above: Floats, is_sure: bool) -> bool:
     if _has_plain_name(body, at) or _agrees_with_name(body, at, above):
         return True
     held = ~np.isnan(above).all(axis=0)
-    return is_sure and (
-        not body.is_complete[at]
-        or _says(body, at, _IN_A_FOOTER)
-        or any(_mostly_near(statistic(above[:, held]), body.figures[at, held]) for statistic in _STATISTICS.values())
-    )
+    unnamed = () if body.texts(at) else _STATISTICS.values()
+    is_statistic = any(_mostly_near(statistic(above[:, held]), body.figures[at, held]) for statistic in unnamed)
+    return is_sure and (is_statistic or not body.is_complete[at] or _says(body, at, _IN_A_FOOTER))
 
 
 def _refuse_double_counting(body: Body, totals: Mask, first: int, end: int) -> None:

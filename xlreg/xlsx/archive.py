@@ -115,7 +115,7 @@ def in_background(work: Callable[[bytes], Result], pieces: Iterable[bytes], thre
                 yield work(piece)
                 continue
             pending.append(workers.submit(work, piece))
-            if len(pending) > 2:
+            if len(pending) > 3:
                 yield pending.popleft().result()
         yield from (job.result() for job in pending)
 

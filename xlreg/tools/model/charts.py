@@ -29,7 +29,7 @@ def overview(study: Study) -> list[Chart]:
     """Actual against predicted, and beside it the clearest view of the fit that the model allows."""
     design, fit, trial = study.final, study.fit, study.trial
     held_actual, held_predicted = (trial.actual, trial.predicted) if trial else (np.empty(0), np.empty(0))
-    actual, predicted = np.append(fit.y, held_actual), np.append(study.predicted, held_predicted)
+    actual, predicted = np.append(fit.y, held_actual), np.append(study.fit.predicted, held_predicted)
     held, known = np.arange(len(actual)) >= fit.observations, ~np.isnan(predicted)
     serious = np.append(study.unusual.serious, np.zeros(len(held_actual), bool))
     points = _split(actual[known], {_FITTED: (~held & ~serious)[known], _SERIOUS: serious[known], _HELD: held[known]})
@@ -138,7 +138,7 @@ def _against_fitted(study: Study) -> Chart:
     fit, y, serious = study.fit, study.design.y, study.unusual.serious
     points = _split(fit.residuals, {_FITTED: ~serious, _SERIOUS: serious})
     axes = _axis(y, f"Fitted {y.name}"), Axis("Residual", _format(fit.residuals))
-    return plot("Residuals against fitted values", *axes, study.predicted, *points)
+    return plot("Residuals against fitted values", *axes, study.fit.predicted, *points)
 
 
 def _split(values: Floats, kinds: Mapping[Series, Mask]) -> list[tuple[Series, Floats]]:

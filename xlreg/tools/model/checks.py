@@ -55,7 +55,7 @@ def _unusual(block: Block, study: Study) -> None:
 
     def described(row: int) -> list[Value]:
         position = int(study.positions[row])
-        figures = fit.y, study.predicted, rows.studentized, rows.leverage, rows.cooks_distance
+        figures = fit.y, study.fit.predicted, rows.studentized, rows.leverage, rows.cooks_distance
         reasons = "  " + ", ".join(study.unusual.reasons(row))
         return [study.address(position), position + 1, *(values[row] for values in figures), reasons]
 

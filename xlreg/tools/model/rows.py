@@ -17,7 +17,7 @@ def rows_sheet(study: Study) -> Sheet:
         "Leverage": Run(rows.leverage, THREE_PLACES),
         "Cook's D": Run(rows.cooks_distance, THREE_PLACES, NA),
     }
-    block = _table("Fitted rows", study, study.positions, study.predicted, fit.residuals, fitted)
+    block = _table("Fitted rows", study, study.positions, study.fit.predicted, fit.residuals, fitted)
     if not trial:
         return Sheet("Predictions", block)
     y, level = units(study.design.y, fit.y), f"{study.confidence:g}%"

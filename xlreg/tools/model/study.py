@@ -55,10 +55,6 @@ class Study:
         return np.flatnonzero(self.design.used)
 
     @cached_property
-    def predicted(self) -> Floats:
-        return self.fit.predicted if self.fit.kept else np.zeros(self.fit.observations)
-
-    @cached_property
     def correlations(self) -> Correlations:
         """Of the x columns, and y last."""
         return correlations([*self.choice.full.x, self.fit.y])
