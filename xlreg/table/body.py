@@ -12,6 +12,7 @@ from xlreg.table.numbers import all_folded, is_bare_dash, is_missing
 from xlreg.table.text import Conventions, is_numeric, read_texts
 
 _SAMPLE = 40  # rows that show what each column holds
+_LARGEST = 1e200  # that can be added up
 _WITNESSES = 20  # columns, enough to tell a total by
 
 
@@ -46,7 +47,7 @@ class Body:
     @cached_property
     def numbers(self) -> Integers:
         """How many of the numeric columns hold a number, or a mark or slip in place of one."""
-        return np.asarray(self._count(self.is_numeric[self.grid.columns]) - self.words)
+        return np.asarray(self._numeric_cells - self.words)
 
     @cached_property
     def words(self) -> Integers:
@@ -57,7 +58,7 @@ class Body:
         wordiness = np.array([_wordiness(grid.strings[int(index)]) for index in distinct], int)[which]
         rows = self.rows.searchsorted(grid.rows[unread])
         words, texts = (np.bincount(rows[wordiness > least], minlength=len(self.rows)) for least in (1, 0))
-        cells = self._count(self.is_numeric[grid.columns])
+        cells = self._numeric_cells
         words = np.where((texts == cells) & (texts > 1), texts, words)
         for at in self._period_headers(words > 0):
             words[at] = cells[at]
@@ -67,18 +68,19 @@ class Body:
     def figures(self) -> Floats:
         """The numbers in some of the numeric columns, with NaN for dates and all else."""
         grid, (places, values) = self.grid, self._texts
-        numbers = np.where(grid.kinds == Kind.NUMBER, grid.values, np.nan)
-        numbers[places] = values
-        numbers[np.abs(numbers) > 1e200] = np.nan  # too large to add up
         columns = np.flatnonzero(self.is_numeric)[:_WITNESSES]
-        positions = np.full(SHEET_COLUMNS, len(columns))
-        positions[columns] = np.arange(len(columns))
-        table = np.full((len(self.rows), len(columns) + 1), np.nan)
-        table[np.arange(len(self.rows)).repeat(self.filled), positions[grid.columns]] = numbers
-        return table[:, :-1]
+        table = np.full((len(columns) + 1, len(self.rows)), np.nan)  # its last row takes the cells that are not wanted
+        starts = np.full(SHEET_COLUMNS, len(columns) * len(self.rows), np.int32)
+        starts[columns] = np.arange(len(columns)) * len(self.rows)
+        cells = starts[grid.columns] + np.arange(len(self.rows), dtype=np.int32).repeat(self.filled)
+        table.put(cells, grid.values)
+        table.put(cells[(grid.kinds != Kind.NUMBER) | (grid.values > _LARGEST) | (grid.values < -_LARGEST)], np.nan)
+        table.put(cells[places], values)
+        return table[:-1].T
 
     def fills(self, columns: Integers) -> Mask:
-        return np.asarray(self._count(np.isin(self.grid.columns, columns)) == len(columns))
+        wanted = np.bincount(columns, minlength=SHEET_COLUMNS).astype(bool)
+        return np.asarray(self._count(wanted[self.grid.columns]) == len(columns))
 
     def row(self, at: int) -> Grid:
         return self.grid.within(Area("", int(self.rows[at]), 0, 1, SHEET_COLUMNS))
@@ -87,6 +89,10 @@ class Body:
         """Folded."""
         cells = self.row(at)
         return all_folded([cells.strings[int(index)] for index in cells.values[cells.kinds == Kind.TEXT]])
+
+    @cached_property
+    def _numeric_cells(self) -> Integers:
+        return self._count(self.is_numeric[self.grid.columns])
 
     @cached_property
     def _texts(self) -> tuple[Integers, Floats]:
@@ -100,21 +106,24 @@ class Body:
 
     def _period_headers(self, has_words: Mask) -> list[int]:
         """Rows that start a stretch with years or dates, above columns that hold neither."""
-        starts = self.after_gap | (np.arange(len(self.rows)) == 0)
-        years = are_years(self.figures)
-        steps = np.abs(np.diff(self.figures, axis=1))
-        is_telling = (steps == 1).any(axis=1) | ((steps == 0).any(axis=1) & ~self.is_complete) | has_words
-        is_date = self.grid.kinds == Kind.DATE
-        odd_dates = self._count(is_date & (self._share(is_date[: len(self._weights)] - 0.5) < 0)[self.grid.columns])
-        is_odd = (is_telling & years.any(axis=1) & (years[:_SAMPLE].any(axis=1).mean() < 0.5)) | (odd_dates > 1)
-        return list(np.flatnonzero(starts & is_odd & (years | np.isnan(self.figures)).all(axis=1)))
+        starts = np.append(0, np.flatnonzero(self.after_gap))
+        figures = self.figures[starts]
+        years, steps = are_years(figures), np.abs(np.diff(figures, axis=1))
+        is_telling = (
+            (steps == 1).any(axis=1) | ((steps == 0).any(axis=1) & ~self.is_complete[starts]) | has_words[starts]
+        )
+        is_odd = is_telling & years.any(axis=1) & (are_years(self.figures[:_SAMPLE]).any(axis=1).mean() < 0.5)
+        if (is_date := self.grid.kinds == Kind.DATE).any():
+            holds_others = self._share(is_date[: len(self._weights)] - 0.5) < 0
+            is_odd |= self._count(is_date & holds_others[self.grid.columns])[starts] > 1
+        return list(starts[is_odd & (years | np.isnan(figures)).all(axis=1)])
 
     def _share(self, votes: Floats | list[float]) -> Floats:
         """A vote for each of the sample's cells, added up by the sheet's columns."""
         return np.bincount(self._sample.columns, self._weights * votes, SHEET_COLUMNS).astype(float)
 
     def _count(self, cells: Mask) -> Integers:
-        return np.add.reduceat(cells, self._starts, dtype=np.intp)
+        return self.filled if cells.all() else np.add.reduceat(cells, self._starts, dtype=np.intp)
 
 
 def _vote(cells: Grid, at: int) -> float:

@@ -29,6 +29,7 @@ _STATISTICS: dict[str, Callable[[Floats], Floats]] = {
     "^max": lambda terms: np.nanmax(terms, axis=0),
     r"^count|^n\W*$": lambda terms: np.sum(~np.isnan(terms), axis=0),
 }
+_ANY_NAME = "|".join([*_STATISTICS, _PLAIN.pattern])
 _IN_A_FOOTER = r"\b(?:range|mode|var|cv|s[de]|error|std\w*|skew\w*|kurt\w*|q[13]|quartile|check)\b|%"
 _LONGEST_FOOTER, _MOST_STRANGERS, _MOST_MISSES = 20, 3, 500
 
@@ -36,8 +37,13 @@ _LONGEST_FOOTER, _MOST_STRANGERS, _MOST_MISSES = 20, 3, 500
 def total_rows(body: Body, first: int, end: int) -> Mask:
     """Which of the body's rows, from `first` to `end`, are subtotals, totals or summary figures."""
     totals = _subtotals(body, first, end)
-    last = max(np.flatnonzero(totals), default=0)
-    for start in range(max(first + 2, end - _LONGEST_FOOTER, last), end):
+    earliest = max(first + 2, end - _LONGEST_FOOTER, *np.flatnonzero(totals)[-1:])
+    tally = _tally(body.figures[first:earliest]) - _tally(body.figures[:earliest][totals[:earliest]])
+    for start in range(earliest, end):
+        could_be = totals[start] or _says(body, start, _ANY_NAME) or _could_sum_up(tally, body.figures[start])
+        tally += _tally(body.figures[start : start + 1]) * ~totals[start]
+        if not could_be:
+            continue
         above = body.figures[first:start][~totals[first:start]]
         is_sure = totals[start] or _agrees_with_name(body, start, above) or _is_unnamed_summary(body, start, above)
         if not (is_sure or _has_plain_name(body, start)):
@@ -58,15 +64,14 @@ def total_rows(body: Body, first: int, end: int) -> Mask:
 def _subtotals(body: Body, first: int, end: int) -> Mask:
     """Rows that give the sum or the mean of those since some earlier such row, or the sum of all below."""
     totals, figures = np.zeros(len(body.rows), bool), body.figures
-    if len(below := figures[first + 1 : end]) > 2:
-        is_sum = _says(body, first, _SAYS_SUM) and _mostly_near(np.nansum(below, 0), figures[first])
-        totals[first] = is_sum or _is_unnamed_summary(body, first, below, or_mean=False)
+    if len(below := figures[first + 1 : end]) > 2 and _mostly_near(_tally(below)[0], figures[first]):
+        totals[first] = _says(body, first, _SAYS_SUM) or _is_unnamed_summary(body, first, below, or_mean=False)
     is_nameless = ~body.has_name & ((~body.has_name).mean() < 0.5)
     since = np.zeros((1, 2, figures.shape[1]))  # sums and counts, from the top and from each of the latest subtotals
     start = done = first + totals[first]
     means, misses = [], 0
     for at in (done + np.flatnonzero((_named(body, _SUMS + _MEANS) | is_nameless)[done:end])).tolist():
-        since += [np.nansum(figures[done:at], 0), np.sum(~np.isnan(figures[done:at]), 0)]
+        since += _tally(figures[done:at])
         sums, counts = since.transpose(1, 0, 2)
         if _says(body, at, _SAYS_SUM):
             is_plain = _says(body, at, _SUBTOTAL) and not _is_a_category(body, at)
@@ -85,6 +90,17 @@ def _subtotals(body: Body, first: int, end: int) -> Mask:
     if not totals[means].all() or figures.shape[1] == 1:
         totals[[at for at in means if totals[at] and _is_a_category(body, at)]] = False
     return totals
+
+
+def _tally(figures: Floats) -> Floats:
+    """Each column's sum, and its count."""
+    held = ~np.isnan(figures)
+    return np.array([figures.sum(axis=0, where=held), np.count_nonzero(held, axis=0)])
+
+
+def _could_sum_up(tally: Floats, figures: Floats) -> bool:
+    """A quick sieve, which spares long tables a closer look."""
+    return bool(_near(np.array([tally[0], tally[0] / np.maximum(tally[1], 1)]), figures, 1e-6).any())
 
 
 def _says(body: Body, at: int, pattern: str) -> bool:
@@ -126,9 +142,9 @@ def _agrees_with_name(body: Body, at: int, above: Floats) -> bool:
 def _is_unnamed_summary(body: Body, at: int, above: Floats, or_mean: bool = True) -> bool:
     """Its figures are their columns' sums or means, and that is no accident of a few small numbers."""
     held = ~np.isnan(body.figures[at])
-    figures, terms = body.figures[at, held], np.nan_to_num(above[:, held])
-    sums, counts = terms.sum(axis=0), np.maximum(np.sum(~np.isnan(above[:, held]), axis=0), 1)
-    is_sum, is_mean = _near(sums, figures, 1e-9), _near(sums / counts, figures, 1e-13) & (counts > 2) & or_mean
+    figures, terms, (sums, counts) = body.figures[at, held], np.nan_to_num(above[:, held]), _tally(above[:, held])
+    is_sum = _near(sums, figures, 1e-9)
+    is_mean = _near(sums / np.maximum(counts, 1), figures, 1e-12) & (counts > 2) & or_mean
     if not (is_sum | is_mean).any():
         return False
     alike = np.maximum(np.sum(terms > 0, axis=0), np.sum(terms < 0, axis=0))
@@ -156,7 +172,7 @@ def _refuse_double_counting(body: Body, totals: Mask, first: int, end: int) -> N
     """A grand total of half the rows above shows that some of them are subtotals, as in a pivot table."""
     if not totals[end - 1 : end].any() or not _says(body, end - 1, _SAYS_SUM):
         return
-    sums = np.nansum(body.figures[first:end][~totals[first:end]], axis=0)
+    sums = _tally(body.figures[first:end][~totals[first:end]])[0]
     if not totals[:-1].any() and any(_mostly_near(sums / times, body.figures[end - 1], 1e-9) for times in (2, 3)):
         raise InputError(
             f"The rows above the total in row {body.rows[end - 1] + 1} add up to a multiple of it, so some are "
