@@ -38,12 +38,7 @@ def total_rows(body: Body, first: int, end: int) -> Mask:
     """Which of the body's rows, from `first` to `end`, are subtotals, totals or summary figures."""
     totals = _subtotals(body, first, end)
     earliest = max(first + 2, end - _LONGEST_FOOTER, *np.flatnonzero(totals)[-1:])
-    tally = _tally(body.figures[first:earliest]) - _tally(body.figures[:earliest][totals[:earliest]])
-    for start in range(earliest, end):
-        could_be = totals[start] or _says(body, start, _ANY_NAME) or _could_sum_up(tally, body.figures[start])
-        tally += _tally(body.figures[start : start + 1]) * ~totals[start]
-        if not could_be:
-            continue
+    for start in _worth_a_look(body, totals, first, range(earliest, end)):
         above = body.figures[first:start][~totals[first:start]]
         is_sure = totals[start] or _agrees_with_name(body, start, above) or _is_unnamed_summary(body, start, above)
         if not (is_sure or _has_plain_name(body, start)):
@@ -98,9 +93,18 @@ def _tally(figures: Floats) -> Floats:
     return np.array([figures.sum(axis=0, where=held), np.count_nonzero(held, axis=0)])
 
 
-def _could_sum_up(tally: Floats, figures: Floats) -> bool:
-    """A quick sieve, which spares long tables a closer look."""
-    return bool(_near(np.array([tally[0], tally[0] / np.maximum(tally[1], 1)]), figures, 1e-6).any())
+def _worth_a_look(body: Body, totals: Mask, first: int, last_rows: range) -> list[int]:
+    """A quick sieve: the rows with a telling name, or with a figure near the sum or mean of those above."""
+    rows = slice(last_rows.start, last_rows.stop)
+    figures, before = body.figures[rows], body.figures[: rows.start]
+    counted = ~np.isnan(figures) & ~totals[rows, None]
+    own = np.stack([np.where(counted, figures, 0), counted], axis=1)
+    above = _tally(before[first:]) - _tally(before[totals[: rows.start]]) + own.cumsum(axis=0) - own
+    sums, counts = above.transpose(1, 0, 2)
+    adds_up = (_near(sums, figures, 1e-6) | _near(sums / np.maximum(counts, 1), figures, 1e-6)).any(axis=1)
+    has_text = body.filled[rows] > np.count_nonzero(~np.isnan(figures), axis=1)
+    sieve = zip(last_rows, (adds_up | totals[rows]).tolist(), has_text.tolist())
+    return [at for at, is_likely, is_named in sieve if is_likely or (is_named and _says(body, at, _ANY_NAME))]
 
 
 def _says(body: Body, at: int, pattern: str) -> bool:
