@@ -153,6 +153,21 @@ def test_a_total_is_known_by_its_figure_when_its_name_is_out_of_reach():
     assert values_of([*rows, ["Total", None, 128], ["Average", None, 32]]) == [21, 34, 26, 47]
 
 
+def test_a_remark_about_a_total_is_no_total():
+    assert len(values_of([["Sales", "Remark"], [21, None], [34, "paid in total"], [26, None], [47, None]])) == 4
+
+
+@given(st.integers(0, 10**6))
+def test_a_long_random_walk_holds_no_subtotals(seed):
+    values = np.random.default_rng(seed).integers(-999, 999, 5_000).tolist()
+    assert values_of([["Sales"], *([value] for value in values)]) == values
+
+
+def test_a_total_among_ratios():
+    rows = [[name, sales, sales / 7, 7 / sales, 2024] for name, sales in zip("abcd", [21, 34, 26, 47])]
+    assert values_of([["Shop", "Sales", *"xyz"], *rows, ["Total 2024", 128, 4.5, 0.2, 2024]]) == [21, 34, 26, 47]
+
+
 def test_subtotals_without_names():
     sections = [["a", 21], ["b", 34], ["c", 26], [None, 81], ["d", 47], ["e", 45], ["f", 70], [None, 162]]
     assert values_of([["Shop", "Sales"], *sections]) == [21, 34, 26, 47, 45, 70]
@@ -163,6 +178,16 @@ def test_a_rating_of_average_is_data():
     assert values_of([["Rating", "Sales"], *ratings]) == [2, 4, 3, 3, 3]
 
 
+@given(st.integers(0, 10**6), st.sampled_from([1e6, 1.7e9, 1e13]))
+def test_values_with_a_large_offset_are_all_kept(seed, offset):
+    values = (offset + np.random.default_rng(seed).integers(0, 20, 12)).tolist()
+    assert values_of([["Sales"], *([value] for value in values)]) == values
+
+
+def test_a_last_value_that_happens_to_be_the_mean_is_data():
+    assert len(values_of([["Sales"], [10.7], [8.7], [10.7], [10.7], [10.2]])) == 5
+
+
 def test_values_that_double_are_data():
     assert len(values_of([["Sales"], [1], *([2**power] for power in range(10))])) == 11
 
@@ -171,7 +196,11 @@ def test_values_that_double_are_data():
     ("rows", "message"),
     [
         ([*TABLE, ["Total", 15, 20], ["Target", 25, 30]], "Row 7 sums up the table, so row 8"),
-        ([HEADER, ["North", 3, 6], *ROWS[:2], ["South", 12, 14], *ROWS[2:], ["Total", 15, 20]], "some are subtotals"),
+        ([HEADER, ["North", 3, 6], *ROWS[:2], ["South", 12, 14], *ROWS[2:], ["Total", 15, 20]], "are subtotals"),
+        (
+            [HEADER, ["a", 11, 21], ["b", 12, 34], ["East", 23, 55], ["c", 14, 26], ["d", 8, 47], ["West", 22, 73]],
+            "are subtotals",
+        ),
         ([*TABLE[:3], ["Fir", "closed", "closed"], *TABLE[3:]], 'holds "closed"'),
     ],
 )

@@ -11,12 +11,13 @@ from xlreg.stats import Floats, Mask
 from xlreg.table.body import Body
 from xlreg.table.grid import Kind
 from xlreg.table.numbers import all_folded
+from xlreg.table.sums import are_means, are_sums, ends_with_two_subtotals, mostly_near, near, significant_digits, tally
 
 _SUMS = ("total", "totaal", "sum", "somme", "soma", "gesamt", "ergebnis", "合计", "合計", "итого")
 _MEANS = ("average", "avg", "mean", "mittelwert", "durchschnitt", "moyenne", "promedio", "media", "média", "平均")
 _SAYS_SUM, _SAYS_MEAN = (rf"(?:{'|'.join(words)})(?:s|e|a|me)?\b" for words in (_SUMS, _MEANS))
 _TOTAL = r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|somme|gesamt\w*|合计|合計|итого"
-_SUBTOTAL = r"^sub-? ?total|\w total$"
+_SUBTOTAL = re.compile(r"sub-? ?total.*|.*\w total")
 _PLAIN = re.compile(
     rf"(?:{_TOTAL}|average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|median|count|minimum|maximum"
     r"|std?\.? ?dev|standard deviation|variance)\W*"
@@ -59,23 +60,22 @@ def total_rows(body: Body, first: int, end: int) -> Mask:
 def _subtotals(body: Body, first: int, end: int) -> Mask:
     """Rows that give the sum or the mean of those since some earlier such row, or the sum of all below."""
     totals, figures = np.zeros(len(body.rows), bool), body.figures
-    if len(below := figures[first + 1 : end]) > 2 and _mostly_near(_tally(below)[0], figures[first]):
+    if len(below := figures[first + 1 : end]) > 2 and mostly_near(tally(below)[0], figures[first]):
         totals[first] = _says(body, first, _SAYS_SUM) or _is_unnamed_summary(body, first, below, or_mean=False)
     is_nameless = ~body.has_name & ((~body.has_name).mean() < 0.5)
     since = np.zeros((1, 2, figures.shape[1]))  # sums and counts, from the top and from each of the latest subtotals
     start = done = first + totals[first]
     means, misses = [], 0
     for at in (done + np.flatnonzero((_named(body, _SUMS + _MEANS) | is_nameless)[done:end])).tolist():
-        since += _tally(figures[done:at])
+        since += tally(figures[done:at])
         sums, counts = since.transpose(1, 0, 2)
         if _says(body, at, _SAYS_SUM):
-            is_plain = _says(body, at, _SUBTOTAL) and not _is_a_category(body, at)
-            totals[at] = is_plain or _mostly_near(sums, figures[at]).any()
+            totals[at] = _has_plain_name(body, at, _SUBTOTAL) or mostly_near(sums, figures[at]).any()
         elif _says(body, at, _SAYS_MEAN):
-            agrees = _near(sums / np.where(counts > 1, counts, np.nan), figures[at], 1e-3)
+            agrees = near(sums / np.where(counts > 1, counts, np.nan), figures[at], 1e-3)
             totals[at] = agrees.any() and (agrees | np.isnan(figures[at])).all(axis=1).any()
             means.append(at)
-        elif is_nameless[at] and _mostly_near(sums[-1], figures[at]):
+        elif is_nameless[at] and mostly_near(sums[-1], figures[at]):
             totals[at] = _is_unnamed_summary(body, at, figures[start:at], or_mean=False)
         done, misses = at + totals[at], 0 if totals[at] else misses + 1
         if totals[at]:
@@ -87,21 +87,15 @@ def _subtotals(body: Body, first: int, end: int) -> Mask:
     return totals
 
 
-def _tally(figures: Floats) -> Floats:
-    """Each column's sum, and its count."""
-    held = ~np.isnan(figures)
-    return np.array([figures.sum(axis=0, where=held), np.count_nonzero(held, axis=0)])
-
-
 def _worth_a_look(body: Body, totals: Mask, first: int, last_rows: range) -> list[int]:
     """A quick sieve: the rows with a telling name, or with a figure near the sum or mean of those above."""
     rows = slice(last_rows.start, last_rows.stop)
     figures, before = body.figures[rows], body.figures[: rows.start]
     counted = ~np.isnan(figures) & ~totals[rows, None]
     own = np.stack([np.where(counted, figures, 0), counted], axis=1)
-    above = _tally(before[first:]) - _tally(before[totals[: rows.start]]) + own.cumsum(axis=0) - own
+    above = tally(before[first:]) - tally(before[totals[: rows.start]]) + own.cumsum(axis=0) - own
     sums, counts = above.transpose(1, 0, 2)
-    adds_up = (_near(sums, figures, 1e-6) | _near(sums / np.maximum(counts, 1), figures, 1e-6)).any(axis=1)
+    adds_up = (near(sums, figures, 1e-6) | near(sums / np.maximum(counts, 1), figures, 1e-6)).any(axis=1)
     has_text = body.filled[rows] > np.count_nonzero(~np.isnan(figures), axis=1)
     sieve = zip(last_rows, (adds_up | totals[rows]).tolist(), has_text.tolist())
     return [at for at, is_likely, is_named in sieve if is_likely or (is_named and _says(body, at, _ANY_NAME))]
@@ -121,10 +115,10 @@ def _named(body: Body, words: tuple[str, ...]) -> Mask:
     return np.isin(body.rows, texts.rows[np.isin(texts.values, said)])
 
 
-def _has_plain_name(body: Body, at: int) -> bool:
+def _has_plain_name(body: Body, at: int, name: re.Pattern[str] = _PLAIN) -> bool:
     """Under such a name the figures may be stale, or weighted."""
     starts_with_text = body.row(at).kinds[0] == Kind.TEXT
-    return bool(starts_with_text and _PLAIN.fullmatch(body.texts(at)[0]) and not _is_a_category(body, at))
+    return bool(starts_with_text and name.fullmatch(body.texts(at)[0]) and not _is_a_category(body, at))
 
 
 def _is_a_category(body: Body, at: int) -> bool:
@@ -139,27 +133,28 @@ def _agrees_with_name(body: Body, at: int, above: Floats) -> bool:
     held = ~np.isnan(above).all(axis=0)
     figures = body.figures[at, held]
     claimed = (statistic for pattern, statistic in _STATISTICS.items() if _says(body, at, pattern))
-    agreeing = max((_near(statistic(above[:, held]), figures, 1e-3).sum() for statistic in claimed), default=0)
+    agreeing = max((near(statistic(above[:, held]), figures, 1e-3).sum() for statistic in claimed), default=0)
     return bool(2 * agreeing > np.count_nonzero(np.nan_to_num(figures))) and not _is_a_category(body, at)
 
 
 def _is_unnamed_summary(body: Body, at: int, above: Floats, or_mean: bool = True) -> bool:
     """Its figures are their columns' sums or means, and that is no accident of a few small numbers."""
-    held = ~np.isnan(body.figures[at])
-    figures, terms, (sums, counts) = body.figures[at, held], np.nan_to_num(above[:, held]), _tally(above[:, held])
-    is_sum = _near(sums, figures, 1e-9)
-    is_mean = _near(sums / np.maximum(counts, 1), figures, 1e-12) & (counts > 2) & or_mean
+    held = ~np.isnan(body.figures[at]) & ~np.isnan(above).all(axis=0)
+    if not held.any():
+        return False
+    figures, terms = body.figures[at, held], above[:, held]
+    is_sum, is_mean = are_sums(figures, terms), are_means(figures, terms) & or_mean
     if not (is_sum | is_mean).any():
         return False
-    alike = np.maximum(np.sum(terms > 0, axis=0), np.sum(terms < 0, axis=0))
-    is_sum &= (alike >= 3) & (np.abs(figures) > np.abs(terms).max(axis=0)) & (figures != 2 * terms[-1])
+    is_odd = not (body.is_complete[at] and body.has_name[at]) or _says(body, at, _SAYS_SUM)
+    digits = significant_digits(figures)
     is_new = ~(terms == figures).any(axis=0)
-    digits = np.array([len(f"{abs(figure):.12e}".partition("e")[0].rstrip("0")) - 1 for figure in figures])
-    if (is_sum & (digits >= 3)).any() or (is_mean & is_new & (digits >= 9)).any():
-        return True
-    stands_out = (np.abs(figures) > 3 * np.abs(terms).max(axis=0)).all()
-    is_odd = not (body.is_complete[at] and body.has_name[at])
-    is_telling = is_odd or stands_out or (len(figures) > 1 and (is_sum.any() or len(above) >= 5))
+    is_finer = digits >= np.minimum(15, significant_digits(np.nan_to_num(terms[:_LONGEST_FOOTER])).max(axis=0) + 4)
+    enough_digits = 3 if is_odd or is_sum.mean() > 0.5 else 5
+    if (is_sum & (digits >= enough_digits)).any() or (is_mean & is_new & is_finer).any():
+        return True  # whatever the other figures are, since they may be ratios
+    stands_out = (np.abs(figures) > 3 * np.nanmax(np.abs(terms), axis=0)).all()
+    is_telling = is_odd or stands_out or (len(figures) > 1 and (is_sum.all() or len(terms) >= 5))
     return bool((is_sum | is_mean).all() and is_new.any() and is_telling)
 
 
@@ -168,27 +163,21 @@ def _suits_a_footer(body: Body, at: int, above: Floats, is_sure: bool) -> bool:
         return True
     held = ~np.isnan(above).all(axis=0)
     unnamed = () if body.texts(at) else _STATISTICS.values()
-    is_statistic = any(_mostly_near(statistic(above[:, held]), body.figures[at, held]) for statistic in unnamed)
+    is_statistic = any(mostly_near(statistic(above[:, held]), body.figures[at, held], 1e-12) for statistic in unnamed)
     return is_sure and (is_statistic or not body.is_complete[at] or _says(body, at, _IN_A_FOOTER))
 
 
 def _refuse_double_counting(body: Body, totals: Mask, first: int, end: int) -> None:
-    """A grand total of half the rows above shows that some of them are subtotals, as in a pivot table."""
-    if not totals[end - 1 : end].any() or not _says(body, end - 1, _SAYS_SUM):
+    """Subtotals that are named like records, as in a pivot table, are given away by the last row."""
+    if totals[: end - 1].any() or end == first:
         return
-    sums = _tally(body.figures[first:end][~totals[first:end]])[0]
-    if not totals[:-1].any() and any(_mostly_near(sums / times, body.figures[end - 1], 1e-9) for times in (2, 3)):
+    above, last = body.figures[first : end - 1], body.figures[end - 1]
+    if totals[end - 1]:
+        is_unclear = any(mostly_near(tally(above)[0] / times, last, 1e-9) for times in (2, 3))
+    else:
+        is_unclear = ends_with_two_subtotals(body.figures[first:end])
+    if is_unclear:
         raise InputError(
-            f"The rows above the total in row {body.rows[end - 1] + 1} add up to a multiple of it, so some are "
-            "subtotals. Delete those, or add the word Total to their names."
+            f"The figures in row {body.rows[end - 1] + 1} show that some rows of the table are subtotals. "
+            "Delete those, or add the word Total to their names."
         )
-
-
-def _near(exact: Floats, figures: Floats, share: float) -> Mask:
-    return np.asarray((np.abs(exact - figures) <= share * np.abs(figures)) & (figures != 0))
-
-
-def _mostly_near(exact: Floats, figures: Floats, share: float = 1e-3) -> Mask:
-    """Half of a row's figures, since some may be ratios. By default as near as the rounded figures of an export."""
-    needed = max(1, np.count_nonzero(np.nan_to_num(figures)) / 2)
-    return np.asarray(_near(exact, figures, share).sum(axis=-1) >= needed)
