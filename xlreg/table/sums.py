@@ -49,7 +49,7 @@ def ends_with_two_subtotals(rows: Floats) -> bool:
         if len(rest) < 3:
             return False
         total, terms = rest[0], rest[1:]
-        is_largest = (np.abs(total) > np.maximum.accumulate(np.abs(terms))).any(axis=1)
+        is_largest = (np.abs(total) > 1.001 * np.maximum.accumulate(np.abs(terms))).any(axis=1)
         if not (matches := np.isclose(terms.cumsum(axis=0), total, 1e-9, 0).all(axis=1) & is_largest).any():
             return False
         rest, evidence = terms[matches.argmax() + 1 :], evidence + int(significant_digits(total).sum())
