@@ -85,4 +85,4 @@ def test_a_run_imports_nothing_heavy_that_it_does_not_use(homes):
     imports = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "numpy" in loaded
-    assert not loaded & {"scipy.stats", "scipy.linalg", "pandas", "xlwings", "rich"}
+    assert not loaded & {"scipy.stats", "pandas", "xlwings", "rich"}

@@ -63,9 +63,8 @@ EXCEL_2007 = {
 def written(tmp_path_factory):
     more = {"Cost": COST, "Quarter": QUARTERS, "Far": SALES + 1e9, "Stamp": ADS + 1e12, "Twice": 2 * PRICE}
     path = workbook_of(tmp_path_factory.mktemp("workings"), table(**more, **{ODD_HEADER: ODD * (N // len(ODD))}))
-    patch(
-        path, r"><f>([^<]*)</f><v ?/?>(?:</v>)?", r' t="inlineStr"><is><t>=\1</t></is>'
-    )  # openpyxl took these for formulas
+    # openpyxl took some labels for formulas.
+    patch(path, r"><f>([^<]*)</f><v ?/?>(?:</v>)?", r' t="inlineStr"><is><t>=\1</t></is>')
     for sheet, (options, _) in REPORTS.items():
         tool, usual = ("chain", {}) if "formula" in options else ("forecast", {"y": "Sales", "x": "Price"})
         xlreg.run(tool, path, in_place=True, output_sheet=sheet, **usual | options)

@@ -13,6 +13,7 @@ from xlreg.table.variable import Variable
 
 _LONGEST_CYCLE = 53
 _RECENT_TIMES = 12
+_DAY, _MONTH = np.timedelta64(1, "D"), np.timedelta64(1, "M")
 
 
 def as_periods(design: Design, date1904: bool) -> Design:
@@ -109,16 +110,14 @@ def _by_calendar(serials: Floats, steps: Integers, date1904: bool) -> Floats | N
     origin = np.datetime64("1904-01-01" if date1904 else "1899-12-30")
     days = origin + serials.astype("timedelta64[D]")
     months = days.astype("datetime64[M]")
-    gaps, day_of_month = np.diff(months).astype(int), (days - months).astype(int)
+    gaps, into_month = np.diff(months), days - months
     if gaps[0] and (gaps == gaps[0]).all():
         later = months[-1] + gaps[0] * steps
-        last_days = (later + 1).astype(days.dtype) - 1
-        if ((days + 1).astype(months.dtype) != months).all():
+        last_days = later + _MONTH - _DAY
+        if ((days + _DAY).astype(months.dtype) != months).all():
             return np.asarray((last_days - origin).astype(float))
-        if (day_of_month == day_of_month[0]).all():
-            return np.asarray(
-                (np.minimum(later.astype(days.dtype) + day_of_month[0], last_days) - origin).astype(float)
-            )
+        if (into_month == into_month[0]).all():
+            return np.asarray((np.minimum(later + into_month[0], last_days) - origin).astype(float))
     if np.ptp(np.diff(serials)) and np.is_busday(days).all() and (np.busday_count(days[:-1], days[1:]) == 1).all():
         return np.asarray((np.busday_offset(days[-1], steps) - origin).astype(float))
     return None
