@@ -133,10 +133,9 @@ def _widths(blocks: Sequence[Block]) -> list[float]:
     for column, cell in overflowing:
         if cell.style.align == "centerContinuous":
             widths[column] = max(widths[column], min(cell_width(cell) - sum(widths[column + 1 : column + 2]), _WIDEST))
-    lacking = max((cell_width(cell) - sum(widths[column:]) for column, cell in overflowing), default=0)
-    if lacking > 0:
-        widths += [1] * (len(widths) > 1)  # a table's last column would look stretched
-        widths[-1] = min(widths[-1] + lacking, 250)
+    for column, cell in overflowing:
+        share = max(0, cell_width(cell) - sum(widths[column:])) / len(widths[column:])
+        widths[column:] = [min(width + share, 250) for width in widths[column:]]
     return [round(width, 1) for width in widths]
 
 
