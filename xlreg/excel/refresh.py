@@ -17,7 +17,6 @@ from xlreg.report.style import Rule, Style
 from xlreg.table.area import Area
 from xlreg.table.book import Book
 from xlreg.tools.recipes.pointers import Pointer
-from xlreg.tools.recipes.recipe import read_recipe
 from xlreg.tools.recipes.refresh import Replacement, redo, refresh_order
 from xlreg.words import listing, quoted
 
@@ -32,7 +31,7 @@ def refresh(live: Any) -> str:
         raise InputError("A refresh needs a spare sheet for a moment. Turn off Review > Protect Workbook.")
     with changing(live) as change:
         for sheet in order:
-            parts = redo(book, sheet, partial(_pointers, change, book, sheet)).replacements
+            parts = redo(book, sheet, partial(_pointers, change, book)).replacements
             styled = [area for part in parts for area in _take_down(change, book, part)]
             pages = [part.page if part.page.is_new else replace(part.page, widths={}) for part in parts]
             change.draw(pages, keep_formats=styled, keep_values=[cell for part in parts for cell in part.linked])
@@ -53,9 +52,8 @@ def _updated(old: Book, fresh: Book, changed: Collection[str]) -> Book:
     )
 
 
-def _pointers(change: Change, book: Book, report: str, target: str) -> Iterator[Pointer]:
+def _pointers(change: Change, book: Book, frames: Sequence[Area], target: str) -> Iterator[Pointer]:
     """The user's formulas and charts that may refer to the target."""
-    frames = [frame for page in read_recipe(book, report).pages for frame in page.frames]
     for sheet in book.sheets:
         if sheet not in book.same_report(target):
             yield from ((str(Area(sheet, *at)), text) for at, text in book.formulas(sheet).items() if "!" in text)

@@ -13,6 +13,7 @@ import orjson
 from xlreg.stats import Floats
 from xlreg.table.grid import Grid, Kind, Kinds
 from xlreg.table.numbers import readings
+from xlreg.table.shapes import distinct_items
 from xlreg.table.text import Conventions, Reading, read_texts
 
 Stretches = dict[int, str]
@@ -59,15 +60,13 @@ def _type_column(
     kinds[~np.isnan(values)] = Kind.NUMBER
     if others := {top: stretch for top, stretch in column.items() if top not in plain}:
         rows = np.concatenate([top + np.arange(stretch.count("\0") + 1) for top, stretch in others.items()])
-        fields = "\0".join(others.values()).split("\0")
-        positions = {text: position for position, text in enumerate(dict.fromkeys(fields))}
-        reading = read_texts(list(positions), values[kinds == Kind.NUMBER], replace(given, decimal=decimal))
+        texts, which = distinct_items("\0".join(others.values()).split("\0"))
+        reading = read_texts(texts, values[kinds == Kind.NUMBER], replace(given, decimal=decimal))
         if decimal != given.decimal and decimal not in reading.marks:
             # This column disproves the file's decimal mark, so its plain-looking numbers need a second look too.
             kinds[:], values[:] = Kind.EMPTY, np.nan
             _type_column(column, kinds, values, strings, given, None)
             return
-        which = np.fromiter(map(positions.__getitem__, fields), np.intp, len(fields))
         kinds[rows], values[rows] = (array[which] for array in _typed(reading, strings))
 
 

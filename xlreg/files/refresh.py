@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from xlreg.table.area import Area
 from xlreg.table.book import Book
 from xlreg.table.grid import Grid
 from xlreg.tools.recipes.pointers import Pointer
-from xlreg.tools.recipes.recipe import read_recipe
 from xlreg.tools.recipes.refresh import Redone, redo, refresh_order
 from xlreg.xlsx.graft import Graft
 from xlreg.xlsx.package import Package
@@ -27,7 +27,7 @@ def refresh_workbook(
         progress(f"Refreshing {sheet}")
         if reports:
             graft, book = _reopened(graft, book, [one.page.name for one in reports[-1].replacements])
-        reports.append(redo(book, sheet, partial(_pointers, graft.workbook, book, sheet)))
+        reports.append(redo(book, sheet, partial(_pointers, graft.workbook, book)))
         for one in reports[-1].replacements:
             redraw(graft, one.page, one.old.looks, one.linked, OurCharts(one.charts, one.old.frames))
     if pointed_at := [report for report in reports if any(one.is_pointed_at for one in report.replacements)]:
@@ -37,8 +37,7 @@ def refresh_workbook(
     return reports, graft
 
 
-def _pointers(workbook: Workbook, book: Book, sheet: str, target: str) -> list[Pointer]:
-    frames = [frame for page in read_recipe(book, sheet).pages for frame in page.frames]
+def _pointers(workbook: Workbook, book: Book, frames: Sequence[Area], target: str) -> list[Pointer]:
     return list(formulas_naming(workbook, target, book.same_report(target), frames))
 
 

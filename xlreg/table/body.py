@@ -87,8 +87,7 @@ class Body:
 
     def texts(self, at: int) -> list[str]:
         """Folded."""
-        cells = self.row(at)
-        return all_folded([cells.strings[int(index)] for index in cells.values[cells.kinds == Kind.TEXT]])
+        return all_folded(self.row(at).texts())
 
     @cached_property
     def _numeric_cells(self) -> Integers:

@@ -127,7 +127,7 @@ def _breaks(body: Body) -> Iterator[int]:
     for at in np.flatnonzero(ends | (has_words & (body.after_gap | ~has_numbers))).tolist():
         first_cell = body.row(at).take(slice(1))
         has_caption = first_cell.kinds[0] == Kind.TEXT and body.is_numeric[first_cell.columns[0]]
-        is_record = body.is_complete[at] and not has_caption and body.width > 1 and not _is_header(body, at)
+        is_record = body.is_complete[at] and not has_caption and body.width > 1
         if _is_header(body, at) or (body.after_gap[at] and not is_record and (ends[at] or not leads_on[at])):
             yield at
 

@@ -104,6 +104,9 @@ class Grid:
     def take(self, at: slice | Integers | Mask) -> "Grid":
         return Grid(self.rows[at], self.columns[at], self.kinds[at], self.values[at], self.strings, self.hidden_rows)
 
+    def texts(self) -> list[str]:
+        return [self.strings[int(at)] for at in self.values[self.kinds == Kind.TEXT]]
+
     def by_column(self) -> Iterator[tuple[int, "Grid"]]:
         order = np.argsort(self.columns, kind="stable")
         columns, starts = np.unique(self.columns[order], return_index=True)

@@ -96,9 +96,7 @@ class Headers:
                 top = grid.within(extent.part(0, 0, _SUGGESTED_ROWS, extent.width))
                 rows = top.rows[top.kinds == Kind.TEXT]
                 fullest = np.bincount(rows).argmax() if len(rows) else -1
-                yield from (
-                    grid.strings[int(at)] for at in top.values[(top.kinds == Kind.TEXT) & (top.rows == fullest)]
-                )
+                yield from top.take(top.rows == fullest).texts()
 
 
 def _beneath(grid: Grid, cell: Area) -> Grid:
@@ -121,13 +119,9 @@ def _has_numbers_beneath(grid: Grid, cell: Area) -> bool:
 def _is_in_report(grid: Grid, cell: Area) -> bool:
     """Whether the cell is a variable's label in a block that the ToolPak wrote."""
     header = header_row(grid, cell)
-
-    def texts(area: Area) -> list[str]:
-        cells = grid.within(area)
-        return [grid.strings[int(at)] for at in cells.values[cells.kinds == Kind.TEXT][:2]]
-
-    captions = [texts(Area("", cell.bottom, column, 3)) for column in (header.left, cell.left, cell.left - 1)]
-    is_matrix = len(captions[0]) == 2 and captions[0] == texts(header)
+    columns = header.left, cell.left, cell.left - 1
+    captions = [grid.within(Area("", cell.bottom, column, 3)).texts()[:2] for column in columns]
+    is_matrix = len(captions[0]) == 2 and captions[0] == grid.within(header).texts()[:2]
     return is_matrix or any(found[:1] == ["Mean"] and found[-1] in _AFTER_MEAN for found in captions)
 
 

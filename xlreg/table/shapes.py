@@ -1,13 +1,21 @@
 """A million amounts, ids or dates have only a few shapes, such as `$1,111.11`. Each shape is examined once."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, AnyStr
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.stats import Integers
+
 _ONES = bytes.maketrans(b"23456789", b"11111111")
 _NOT_DIGITS = bytes(sorted(set(range(1, 256)) - set(b"0123456789")))
+
+
+def distinct_items(items: Sequence[AnyStr]) -> tuple[list[AnyStr], Integers]:
+    """In order of appearance, and which of them each item is."""
+    positions = {item: position for position, item in enumerate(dict.fromkeys(items))}
+    return list(positions), np.fromiter(map(positions.__getitem__, items), np.intp, len(items))
 
 
 class Shapes:
@@ -23,9 +31,8 @@ class Shapes:
         for _ in range(3):  # any zeros left over only make more shapes
             spelt = spelt.replace(b"10", b"11")
         shapes = spelt.split(b"\0")[: len(texts)]
-        positions = {shape: position for position, shape in enumerate(dict.fromkeys(shapes))}
-        self._distinct = [shape.decode() for shape in positions]
-        self._which = np.fromiter(map(positions.__getitem__, shapes), np.intp, len(shapes))
+        distinct, self._which = distinct_items(shapes)
+        self._distinct = [shape.decode() for shape in distinct]
 
     def each(self, examine: Callable[[str], object], kind: Any = bool) -> NDArray[Any]:
         """What is found of each text's shape."""

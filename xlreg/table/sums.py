@@ -37,7 +37,6 @@ def are_means(figures: Floats, terms: Floats) -> Mask:
 
 
 def significant_digits(numbers: Floats) -> Integers:
-    """How many are significant."""
     spelt = (f"{abs(number):.14e}".partition("e")[0].rstrip("0") for number in numbers.ravel().tolist())
     return np.array([len(text) - 1 for text in spelt]).reshape(numbers.shape)
 

@@ -13,6 +13,10 @@ _ATTRIBUTES = r"""((?:\s+[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'))*)\s*"""
 class Markup:
     text: str
 
+    def __post_init__(self) -> None:
+        """An empty root gets an end tag, so that there is a place for children."""
+        self.text = re.sub(rf"\A((?:<\?.*?>)?\s*<([\w:.-]+){_ATTRIBUTES})/>", r"\1></\2>", self.text)
+
     @property
     def prefix(self) -> str:
         """What the root's name starts with, such as `x:`. New elements are given it too."""
@@ -40,7 +44,6 @@ class Markup:
     def insert(self, xml: str, after: Sequence[str]) -> None:
         """Put an element after the last of these that is there, else first in the root."""
         ends = [element.end() for tag in after for element in self.find_all(tag)]
-        self.text = re.sub(rf"\A((?:<\?.*?>)?\s*<([\w:.-]+){_ATTRIBUTES})/>", r"\1></\2>", self.text)  # an empty root
         root = re.search(rf"<[\w:.-]+{_ATTRIBUTES}>", self.text)
         place = max(ends, default=root.end() if root else 0)
         self._splice(place, place, self._prefixed(xml))

@@ -138,7 +138,7 @@ class Outlook:
         for position, row in enumerate(found.rows.tolist()):
             case = self._case(row, {name: float(values[position]) for name, values in known.items()})
             links = self._links(case)
-            cells = [Cell(links.get(key, run.constants()[position]), run.style) for key, (_, run) in columns.items()]
+            cells = [Cell(links.get(key, run.constant(position)), run.style) for key, (_, run) in columns.items()]
             rows.append(([case], cells))
         return self._desk.table([header for header, _ in columns.values()], rows)
 

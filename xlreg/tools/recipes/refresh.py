@@ -11,6 +11,7 @@ Take the sheets in `refresh_order` one at a time, each with a `Book` that shows 
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -72,8 +73,8 @@ def refresh_order(book: Book, only: Sequence[str] = ()) -> list[str]:
         raise InputError("Two reports take their data from each other. Refresh them one at a time.") from None
 
 
-def redo(book: Book, sheet: str, pointers: Callable[[str], Iterable[Pointer]]) -> Redone:
-    """`pointers` lists the formulas outside a sheet that may refer to it."""
+def redo(book: Book, sheet: str, pointers: Callable[[Sequence[Area], str], Iterable[Pointer]]) -> Redone:
+    """`pointers` is told where the report's charts stand, and lists what else may refer to one of its sheets."""
     recipe = read_recipe(book, sheet)
     try:
         for old in recipe.pages:
@@ -87,8 +88,9 @@ def redo(book: Book, sheet: str, pointers: Callable[[str], Iterable[Pointer]]) -
         ):
             raise InputError("It would not have the same sheets as before. Run the tool anew.")
         pages = analysis.pages_at(corners, output_range, recipe.id)
+        outside = partial(pointers, [frame for old in recipe.pages for frame in old.frames])
         return Redone(
-            analysis, [_replacement(book, page, old, recipe.id, pointers) for page, old in zip(pages, recipe.pages)]
+            analysis, [_replacement(book, page, old, recipe.id, outside) for page, old in zip(pages, recipe.pages)]
         )
     except InputError as problem:
         raise InputError(f"Cannot refresh the report on {quoted(sheet)}. {problem}") from None
